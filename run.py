@@ -43,7 +43,7 @@ def install(extra: str = "") -> None:
 def install_qt_libraries(*, x11: bool) -> None:
     """On Linux, install what Qt needs if this user may, or else name it."""
     if sys.platform.startswith("linux"):
-        missing = runpy.run_path(str(ROOT / "desktop/percorrect/ui/system.py"))["missing_packages"](x11=x11)
+        missing = runpy.run_path(str(ROOT / "desktop/percorrect/ui/shell/system.py"))["missing_packages"](x11=x11)
         if missing and os.geteuid() == 0 and shutil.which("apt-get"):
             run("apt-get", "update", "-qq")
             run("apt-get", "install", "-y", "-qq", "--no-install-recommends", *missing)

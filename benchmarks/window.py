@@ -14,8 +14,8 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QObject, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 
-from percorrect.ui.application import Application
-from percorrect.ui.window import Window
+from percorrect.ui.shell.application import Application
+from percorrect.ui.shell.window import Window
 
 
 class Bench(QObject):
@@ -117,7 +117,7 @@ def paste(path):
 
 
 def work(path):
-    from percorrect.ui import prompts
+    from percorrect.ui.controls import prompts
 
     bench, controller = ready()
     sheets, store, commands = controller.sheets, controller.store, bench.window.commands

@@ -10,8 +10,8 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 import percorrect
 from percorrect.loading.samples import samples
-from percorrect.ui.application import Application
-from percorrect.ui.window import Window
+from percorrect.ui.shell.application import Application
+from percorrect.ui.shell.window import Window
 
 source, installed = Path(__file__).parents[1] / "desktop/percorrect", Path(percorrect.__file__).parent
 assert installed != source, "this is the checkout, not the wheel"

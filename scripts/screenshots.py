@@ -12,10 +12,10 @@ DOCS = Path(__file__).parents[1] / "docs"
 
 def main() -> None:
     from percorrect.loading.samples import samples
-    from percorrect.ui import theme
-    from percorrect.ui.application import Application
     from percorrect.ui.charts import panel
-    from percorrect.ui.window import Window
+    from percorrect.ui.controls import theme
+    from percorrect.ui.shell.application import Application
+    from percorrect.ui.shell.window import Window
 
     application = Application()
     window = Window.open()

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from percorrect.cli import arguments, options
-from percorrect.document import Document
+from percorrect.document.value import Document
 from percorrect.interpret.notices import Level, Notice
 from percorrect.loading import files
 from percorrect.report.report import Report

@@ -14,7 +14,7 @@ def main() -> int:
     if arguments[:1] == ["rank"] or {"-h", "--help", "--version"} & set(arguments):
         from percorrect.cli import main as run
     else:
-        from percorrect.ui.app import main as run
+        from percorrect.ui.shell.launch import main as run
     status = run(arguments)
     gc.freeze()  # spares the interpreter a last collection
     return status

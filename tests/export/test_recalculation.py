@@ -20,7 +20,7 @@ from export.workbooks import (
     table,
     words,
 )
-from percorrect.document import Document
+from percorrect.document.value import Document
 from percorrect.loading import files
 from percorrect.report import columns, verdict
 from percorrect.report.column import Kind, is_unknown

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from export.workbooks import BOARD, EUROS, TIES, UNSETTLED, deciding, edited, exported, load, opened, pilot
-from percorrect.errors import InputError
+from percorrect.core.errors import InputError
 from percorrect.export import workbook
 from percorrect.export.workbook import layout
 from percorrect.interpret.notices import Level

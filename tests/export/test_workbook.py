@@ -9,9 +9,10 @@ import pandas as pd
 import pytest
 
 from export.workbooks import BOARD, UNSETTLED, deciding, exported, load, named, opened, pilot, table, words
-from percorrect import __version__, progress
-from percorrect.document import HEADER, Document
-from percorrect.errors import InputError
+from percorrect import __version__
+from percorrect.core import progress
+from percorrect.core.errors import InputError
+from percorrect.document.value import HEADER, Document
 from percorrect.export import workbook
 from percorrect.export.workbook import charts, layout
 from percorrect.report import columns, method, verdict

@@ -6,7 +6,7 @@ import pytest
 
 from export.workbooks import BOARD, opened
 from percorrect import export
-from percorrect.errors import InputError
+from percorrect.core.errors import InputError
 from percorrect.report.report import Report
 
 REPORT = Report(opened(BOARD))

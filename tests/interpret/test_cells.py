@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from percorrect.interpret.cells import read_amount, read_figure, read_name
-from percorrect.interpret.numbers import Numbers
-from percorrect.table import Column
+from percorrect.core.table import Column
+from percorrect.interpret.values.cells import read_amount, read_figure, read_name
+from percorrect.interpret.values.numbers import Numbers
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 

@@ -1,8 +1,8 @@
 import pytest
 
-from percorrect import storage
-from percorrect.document import Price
-from percorrect.errors import InputError
+from percorrect.core.errors import InputError
+from percorrect.document import storage
+from percorrect.document.value import Price
 from percorrect.loading import files
 from percorrect.report.report import Report
 

@@ -3,7 +3,7 @@
 import pytest
 
 from helpers import notice, questions, ranked, read, read_folder
-from percorrect.errors import InputError
+from percorrect.core.errors import InputError
 from percorrect.loading import files
 
 NAMELESS = "task_id,passed,cost\nt1,true,{0}\nt2,false,{0}\n"

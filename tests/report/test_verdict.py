@@ -1,6 +1,6 @@
 import pytest
 
-from percorrect import figures
+from percorrect.core import figures
 from percorrect.loading import files
 from percorrect.loading.samples import samples
 from percorrect.report import columns, verdict

@@ -5,8 +5,9 @@ from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
 from driver import Driver
-from percorrect.ui import prompts, recovery, theme
-from percorrect.ui.window import Window
+from percorrect.ui.controls import prompts, theme
+from percorrect.ui.shell import recovery
+from percorrect.ui.shell.window import Window
 
 
 @pytest.fixture(scope="session")

@@ -11,18 +11,20 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from driver import Driver
-from percorrect import cli, progress, storage
+from percorrect import cli
+from percorrect.core import progress
+from percorrect.document import storage
 from percorrect.loading import files
-from percorrect.ui import app as launcher
-from percorrect.ui import application, recent, system
+from percorrect.ui.shell import application, recent, system
+from percorrect.ui.shell import launch as launcher
 
 BUTTON = QMessageBox.StandardButton
 TWO_WINDOWS = """
 import sys
 from pathlib import Path
-from percorrect.ui import recovery
-from percorrect.ui.application import Application
-from percorrect.ui.window import Window
+from percorrect.ui.shell import recovery
+from percorrect.ui.shell.application import Application
+from percorrect.ui.shell.window import Window
 
 recovery.folder = lambda: Path(sys.argv[1])
 application = Application()

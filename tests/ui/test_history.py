@@ -6,14 +6,15 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from driver import Driver
-from percorrect import editing, storage
+from percorrect.core.roles import Role
+from percorrect.document import storage
+from percorrect.edits import editing
 from percorrect.export.text import as_json
-from percorrect.interpret.headers import Role
 from percorrect.loading import files
 from percorrect.report.report import Report
 from percorrect.ui.grid.data_model import DataModel
 from percorrect.ui.grid.ranking_model import RankingModel
-from percorrect.ui.store import Store, prepared
+from percorrect.ui.state.store import Store, prepared
 
 places = st.integers(0, 7)
 typed = st.sampled_from(

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from driver import LEFT, NO_KEY, Driver
-from percorrect.ui.fields import NumberBox
+from percorrect.ui.controls.fields import NumberBox
 
 
 def as_html(text):

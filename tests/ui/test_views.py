@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLineE
 
 from driver import LEFT, NO_KEY
 from percorrect.loading.samples import samples
-from percorrect.ui import theme
 from percorrect.ui.charts import panel, winners
-from percorrect.ui.fields import NumberBox
+from percorrect.ui.controls import theme
+from percorrect.ui.controls.fields import NumberBox
 
 TOKENS = "model\ttask_id\tpassed\tinput_tokens\toutput_tokens\n"
 TOKENS += "homemade\t1\ttrue\t1000000\t500000\nhomemade\t2\tfalse\t0\t500000\n"

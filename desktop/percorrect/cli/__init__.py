@@ -7,10 +7,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from percorrect import export, limits, progress
+from percorrect import export
 from percorrect.cli import arguments, options
-from percorrect.document import Document
-from percorrect.errors import InputError
+from percorrect.core import limits, progress
+from percorrect.core.errors import InputError
+from percorrect.document.value import Document
 from percorrect.export import text
 from percorrect.interpret.notices import Level
 from percorrect.loading import files

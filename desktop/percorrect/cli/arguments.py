@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NoReturn
 
 from percorrect import __version__
-from percorrect.document import Price
-from percorrect.errors import InputError
-from percorrect.interpret.cells import read_amount
-from percorrect.interpret.headers import UNITS, Role
+from percorrect.core.errors import InputError
+from percorrect.core.roles import Role
+from percorrect.document.value import Price
+from percorrect.interpret.values.cells import read_amount
+from percorrect.interpret.values.headers import UNITS
 
 
 class _Parser(argparse.ArgumentParser):

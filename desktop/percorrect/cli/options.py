@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from percorrect.document import Document
+from percorrect.core.errors import InputError
+from percorrect.core.figures import listing
+from percorrect.document.value import Document
 from percorrect.economics.chains import MOST_STEPS
-from percorrect.errors import InputError
-from percorrect.figures import listing
-from percorrect.interpret import headers
+from percorrect.interpret.columns.view import View, table_names
 from percorrect.interpret.notices import Level, Notice
-from percorrect.interpret.view import View, table_names
+from percorrect.interpret.values import headers
 from percorrect.report import chains
 from percorrect.report.report import Report
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from percorrect.core.table import Floats
 from percorrect.economics.candidates import Candidates
-from percorrect.table import Floats
 
 # Keys of `Candidates.extras`. Each holds, for 1, 2, ... tries, a list or None:
 # the share of tasks passed by then, and the spend by then as a multiple of the cost per task.

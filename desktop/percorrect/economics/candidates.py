@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from percorrect.table import Floats, Ints
+from percorrect.core.table import Floats, Ints
 
 Basis = Literal["correct", "task"]
 Texts = NDArray[np.object_]

@@ -6,9 +6,9 @@ from functools import reduce
 
 import numpy as np
 
+from percorrect.core.table import Floats, Ints
 from percorrect.economics.candidates import TaskResults
 from percorrect.economics.frontier import find_frontier
-from percorrect.table import Floats, Ints
 
 MOST_STEPS = 3
 MOST_SEARCHED = 60

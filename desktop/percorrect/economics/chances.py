@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from percorrect.core.table import Floats, Ints
 from percorrect.economics.candidates import Basis, Candidates
 from percorrect.economics.frontier import find_frontier
-from percorrect.table import Floats, Ints
 
 _SEED = 0
 _MOST_DRAWS = 4_000

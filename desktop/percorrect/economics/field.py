@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
+from percorrect.core.table import Floats, Ints
 from percorrect.economics import uncertainty
 from percorrect.economics.candidates import Basis, Candidates
 from percorrect.economics.chances import Draws
 from percorrect.economics.frontier import DOMINATED, Band, Frontier, find_frontier, tie_key, winner_bands
-from percorrect.table import Floats, Ints
 
 NO_CORRECT_ANSWERS = "no correct answers"
 NO_COST = "no cost"

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from percorrect.core.table import Floats, Ints
 from percorrect.economics.candidates import Basis
-from percorrect.table import Floats, Ints
 
 EFFICIENT, EXTENDED, DOMINATED = range(3)
 # Decimal inputs are not exact in binary, so figures this close count as equal.

@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
+from percorrect.core.table import Floats, Ints
 from percorrect.economics import attempts
 from percorrect.economics.candidates import Assumptions, Basis
 from percorrect.economics.field import Field
 from percorrect.economics.frontier import Band, tie_key
-from percorrect.table import Floats, Ints
 
 
 def all_in_cost(cost: Floats, rate: Floats, wrong_cost: float, basis: Basis) -> Floats:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from percorrect.core.table import Floats, Ints
 from percorrect.economics.candidates import Candidates, TaskResults
-from percorrect.table import Floats, Ints
 
 # A two-sided 95% interval is this many standard errors each way.
 Z95 = 1.959963984540054

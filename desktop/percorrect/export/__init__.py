@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from percorrect import atomic, storage
-from percorrect.errors import InputError
+from percorrect.core import atomic
+from percorrect.core.errors import InputError
+from percorrect.document import storage
 from percorrect.export import text
 from percorrect.report.report import Report
 

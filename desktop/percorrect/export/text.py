@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import orjson
 
-from percorrect.figures import plain
+from percorrect.core.figures import plain
+from percorrect.core.table import Ints
 from percorrect.report import columns, method, verdict, workings
 from percorrect.report.column import Kind, Output, is_unknown
 from percorrect.report.report import Report
-from percorrect.table import Ints
 
 REASON = "Not ranked because"
 # Control characters, line separators, and the marks that reverse the direction of what follows.

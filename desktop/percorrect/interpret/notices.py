@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 
-from percorrect.document import Document
+from percorrect.document.value import Document
 
 
 class Level(IntEnum):

@@ -9,14 +9,14 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from percorrect.document import Document, Logs, Price
-from percorrect.figures import listing, plain
-from percorrect.interpret.dates import Days, read_days
-from percorrect.interpret.headers import Role
+from percorrect.core.figures import listing, plain
+from percorrect.core.roles import Role
+from percorrect.core.table import Floats, Ints, Mask
+from percorrect.document.value import Document, Logs, Price
+from percorrect.interpret.columns.tokens import CACHED, FRESH, REASONING, VISIBLE, WRITTEN
+from percorrect.interpret.columns.view import View
 from percorrect.interpret.notices import Choice, Level
-from percorrect.interpret.tokens import CACHED, FRESH, REASONING, VISIBLE, WRITTEN
-from percorrect.interpret.view import View
-from percorrect.table import Floats, Ints, Mask
+from percorrect.interpret.values.dates import Days, read_days
 
 NO_PRICE = "no price for its tokens"
 _PROVIDERS = {"xai": "x-ai", "gemini": "google", "vertex": "google", "vertex_ai": "google", "bedrock": "aws"}

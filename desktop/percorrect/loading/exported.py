@@ -10,14 +10,13 @@ import re
 from enum import StrEnum
 from typing import Any
 
-from percorrect import limits, progress
-from percorrect.document import Cells, Choices, Document, File, Sheet, Source, row_key
+from percorrect.catalog.selection import EXCLUDED
+from percorrect.core import archive, limits, progress
+from percorrect.core.errors import InputError
+from percorrect.core.roles import Role
+from percorrect.core.table import Column, Table, column_index
+from percorrect.document.value import Cells, Choices, Document, File, Sheet, Source, row_key
 from percorrect.economics.candidates import Assumptions
-from percorrect.errors import InputError
-from percorrect.interpret.headers import Role
-from percorrect.interpret.selection import EXCLUDED
-from percorrect.readers import archive
-from percorrect.table import Column, Table, column_index
 
 FORMAT = 1
 # Before a setting's name, it names the value at the time of the export.

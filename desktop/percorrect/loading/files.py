@@ -9,14 +9,17 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from percorrect import limits, progress, readers, storage
-from percorrect.document import Document, File, Logs, Source
-from percorrect.errors import InputError, NoTable
-from percorrect.figures import count, listing
-from percorrect.interpret.headers import look_like_models
-from percorrect.loading import exported, inspect_log, sources, tools
-from percorrect.readers import json_text
-from percorrect.table import Table
+from percorrect import formats
+from percorrect.core import limits, progress
+from percorrect.core.errors import InputError, NoTable
+from percorrect.core.figures import count, listing
+from percorrect.core.table import Table
+from percorrect.document import storage
+from percorrect.document.value import Document, File, Logs, Source
+from percorrect.formats import json_text
+from percorrect.importers import inspect_log, tools
+from percorrect.interpret.values.headers import look_like_models
+from percorrect.loading import exported, sources
 
 ENDINGS = "csv tsv txt html htm md xlsx xlsm xls ods json jsonl ndjson yaml yml parquet eval".split()  # noqa: SIM905
 PASTED = "Pasted table"
@@ -85,7 +88,7 @@ def open_pasted(html: str, text: str) -> Document:
         )
         content, name = (html, "pasted.html") if use_html else (copied_text(html, text), "")
         limits.check(len(content), limits.FILE_BYTES, "characters")
-        tables = readers.read_text(content, name, tools.tabulate)
+        tables = formats.read_text(content, name, tools.tabulate)
         # A page that shows code or a file lays its lines out as a table.
         if use_html and text.strip() and not any(map(sources.scores, tables)):
             return open_pasted("", text)
@@ -96,7 +99,7 @@ def copied_text(html: str, text: str) -> str:
     """The clipboard's plain text, with a spreadsheet's figures unrounded."""
     if not is_from_spreadsheet(html) or len(html) > limits.MARKUP_BYTES:
         return text
-    from percorrect.readers import copied_cells
+    from percorrect.formats import copied_cells
 
     return copied_cells.unrounded(html, text)
 
@@ -152,7 +155,7 @@ def _tables(data: bytes, name: str, path: Path | None) -> list[Table]:
             if tables := tools.tabulate(inspect_log.unpack(data)):
                 return tables
             raise NoTable("The Inspect log has no samples.")
-        return readers.read_bytes(data, name, partial(tools.tabulate, run=_run_metadata(path)))
+        return formats.read_bytes(data, name, partial(tools.tabulate, run=_run_metadata(path)))
 
 
 def _run_metadata(path: Path | None) -> object:

@@ -7,10 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from percorrect.interpret import headers, roles
-from percorrect.interpret.headers import HINT, Role
-from percorrect.readers.records import KEY, OUTER_KEY
-from percorrect.table import Column, Table, stack
+from percorrect.core.roles import Role
+from percorrect.core.table import Column, Table, stack
+from percorrect.formats.records import KEY, OUTER_KEY
+from percorrect.interpret.columns import roles
+from percorrect.interpret.values import headers
+from percorrect.interpret.values.headers import HINT
 
 _OWN_KEY = "table key"
 _MOST_MEASURES = 60

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from percorrect.document import Cells, File, Sheet, Source
-from percorrect.figures import count, listing
-from percorrect.interpret import headers, roles
-from percorrect.interpret.headers import Role
-from percorrect.interpret.survey import SCORE_ROLES
+from percorrect.core.figures import count, listing
+from percorrect.core.roles import Role
+from percorrect.core.table import CUT_OFF, FILE, Column, Table, stack
+from percorrect.document.value import Cells, File, Sheet, Source
+from percorrect.interpret.columns import roles
+from percorrect.interpret.columns.survey import SCORE_ROLES
+from percorrect.interpret.values import headers
 from percorrect.loading import reshape
-from percorrect.table import CUT_OFF, FILE, Column, Table, stack
 
 # Two logs are one only if both have these, or neither.
 _STRUCTURE = (Role.TASK, Role.ATTEMPT, Role.RUN)

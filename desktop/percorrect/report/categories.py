@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from percorrect.core.table import Floats, Ints
 from percorrect.economics.frontier import tie_key
 from percorrect.economics.ranking import all_in_cost
 from percorrect.interpret.extras import CATEGORIES
 from percorrect.report.report import Report
-from percorrect.table import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from percorrect.document import Document
+from percorrect.catalog.selection import ARROW, CHAIN_KEY
+from percorrect.core.errors import InputError
+from percorrect.core.figures import count, percent
+from percorrect.document.value import Document
 from percorrect.economics import chains
-from percorrect.errors import InputError
-from percorrect.figures import count, percent
-from percorrect.interpret.selection import ARROW, CHAIN_KEY
 from percorrect.report.report import Report
 
 NEEDS_TASKS = (

@@ -9,10 +9,10 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from percorrect import figures, progress
-from percorrect.interpret.headers import Role
+from percorrect.core import figures, progress
+from percorrect.core.roles import Role
+from percorrect.core.table import Ints
 from percorrect.report.report import Report
-from percorrect.table import Ints
 
 Words = Callable[[Report, int], str]
 

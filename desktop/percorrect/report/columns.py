@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from percorrect.core.figures import count
+from percorrect.core.roles import Role
 from percorrect.economics.attempts import MEASURED_SPEND, MEASURED_SUCCESS
-from percorrect.figures import count
 from percorrect.interpret import extras
-from percorrect.interpret.headers import Role
 from percorrect.report import workings
 from percorrect.report.column import Kind, Output, always
 from percorrect.report.report import Report

@@ -5,13 +5,13 @@ from itertools import islice
 
 import numpy as np
 
-from percorrect import figures
-from percorrect.document import HEADER
-from percorrect.figures import count, listing, percent, shorten
+from percorrect.core import figures
+from percorrect.core.figures import count, listing, percent, shorten
+from percorrect.core.roles import Role
+from percorrect.document.value import HEADER
 from percorrect.interpret import extras
-from percorrect.interpret.headers import Role
+from percorrect.interpret.columns.view import View, table_names
 from percorrect.interpret.notices import Level
-from percorrect.interpret.view import View, table_names
 from percorrect.report.report import Report
 
 # A label, and what there is to say under it.

@@ -4,14 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
-from percorrect import figures
-from percorrect.document import Document
+from percorrect.catalog.analysis import Analysis, analyse
+from percorrect.core import figures
+from percorrect.core.table import Ints
+from percorrect.document.value import Document
 from percorrect.economics.ranking import Ranking
-from percorrect.interpret.analysis import Analysis, analyse
-from percorrect.interpret.headers import unit_phrase
-from percorrect.interpret.money import UNCLEAR
+from percorrect.interpret.columns.money import UNCLEAR
 from percorrect.interpret.notices import Level, Notice
-from percorrect.table import Ints
+from percorrect.interpret.values.headers import unit_phrase
 
 
 class Report:

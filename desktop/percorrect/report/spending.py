@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from percorrect.core.table import Floats
 from percorrect.interpret import extras
 from percorrect.report.report import Report
-from percorrect.table import Floats
 
 
 def spending(report: Report) -> dict[str, Floats]:

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from percorrect.core.figures import count, percent
 from percorrect.economics.frontier import break_even
 from percorrect.economics.uncertainty import tied_with
-from percorrect.figures import count, percent
 from percorrect.interpret.notices import Level
 from percorrect.report import workings
 from percorrect.report.report import Report

@@ -2,9 +2,9 @@
 
 import math
 
+from percorrect.core.figures import count, percent
 from percorrect.economics.attempts import MEASURED_SUCCESS
 from percorrect.economics.frontier import DOMINATED, EFFICIENT, EXTENDED
-from percorrect.figures import count, percent
 from percorrect.interpret import extras
 from percorrect.report.report import Report
 

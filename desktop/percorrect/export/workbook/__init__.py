@@ -10,8 +10,9 @@ from functools import partial
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from percorrect import __version__, limits, progress
-from percorrect.errors import InputError
+from percorrect import __version__
+from percorrect.core import limits, progress
+from percorrect.core.errors import InputError
 from percorrect.export.workbook import frontier, inputs, method, ranking, record, runs, sensitivity
 from percorrect.export.workbook.layout import INPUTS, MOST_DETAILED, Layout
 from percorrect.export.workbook.page import Page

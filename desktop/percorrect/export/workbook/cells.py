@@ -10,7 +10,7 @@ from typing import Any
 
 from xlsxwriter.utility import cell_autofit_width
 
-from percorrect import figures
+from percorrect.core import figures
 from percorrect.export.workbook import styles
 from percorrect.report import column
 from percorrect.report.column import Kind

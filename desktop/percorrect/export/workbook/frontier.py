@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from percorrect import figures
+from percorrect.core import figures
 from percorrect.economics.frontier import DOMINATED, EXTENDED
 from percorrect.export.workbook import charts, record, styles
 from percorrect.export.workbook.cells import Series

@@ -1,10 +1,10 @@
 """Inputs, and the further sheets that share its rows."""
 
+from percorrect.core.figures import listing
 from percorrect.export.workbook import record, settings, styles, workings
 from percorrect.export.workbook.cells import Series
 from percorrect.export.workbook.layout import INPUTS, Layout
 from percorrect.export.workbook.page import Page
-from percorrect.figures import listing
 from percorrect.loading.exported import YES, Name
 from percorrect.report.column import Output
 

@@ -3,7 +3,8 @@
 import datetime
 from collections.abc import Iterable, Iterator
 
-from percorrect import __version__, progress
+from percorrect import __version__
+from percorrect.core import progress
 from percorrect.export.workbook import cells, record, styles, verdict
 from percorrect.export.workbook.layout import MOST_LIVE, Layout
 from percorrect.export.workbook.page import Page

@@ -7,7 +7,7 @@ from typing import Any
 from xlsxwriter.utility import xl_range_abs
 from xlsxwriter.worksheet import Worksheet
 
-from percorrect import progress
+from percorrect.core import progress
 from percorrect.export.workbook import cells, styles
 from percorrect.export.workbook.cells import Series
 from percorrect.export.workbook.styles import Formats, Style

@@ -4,7 +4,7 @@ import datetime
 
 from xlsxwriter.utility import xl_col_to_name
 
-from percorrect import figures
+from percorrect.core import figures
 from percorrect.export.workbook import cells, inputs, record, styles, verdict
 from percorrect.export.workbook.cells import DASH, Series
 from percorrect.export.workbook.layout import FIRST_ROW, Layout

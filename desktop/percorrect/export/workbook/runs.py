@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from percorrect import figures
+from percorrect.core import figures
+from percorrect.core.table import Floats
 from percorrect.export.workbook import charts, record, styles
 from percorrect.export.workbook.cells import DASH, Series
 from percorrect.export.workbook.layout import Layout
@@ -11,7 +12,6 @@ from percorrect.export.workbook.page import Page
 from percorrect.report.categories import ByCategory
 from percorrect.report.column import Kind, is_unknown
 from percorrect.report.spending import spending
-from percorrect.table import Floats
 
 SPENDING, CATEGORIES = "Where the money goes", "By category"
 _MOST_BARS = 20

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from xlsxwriter.utility import xl_col_to_name
 
-from percorrect import figures
+from percorrect.core import figures
 from percorrect.economics.candidates import Basis
 from percorrect.economics.frontier import Band
 from percorrect.economics.ranking import all_in_cost

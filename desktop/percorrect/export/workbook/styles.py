@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from percorrect import figures
+from percorrect.core import figures
 from percorrect.report.column import Kind
 
 INK, NAVY, GREY, RULE, AMBER = "#1F2933", "#1F3A5F", "#66727F", "#DDE2E8", "#9A4A00"

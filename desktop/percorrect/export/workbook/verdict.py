@@ -1,9 +1,9 @@
 """The recommendation as formulas."""
 
+from percorrect.core.figures import symbol
 from percorrect.export.workbook.cells import literal
 from percorrect.export.workbook.layout import Layout
 from percorrect.export.workbook.settings import CHANGED, EDITED
-from percorrect.figures import symbol
 from percorrect.loading.exported import PER_TASK
 
 # Names that Method and Sensitivity define.

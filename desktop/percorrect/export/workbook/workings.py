@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from percorrect.catalog.selection import BELOW, FOREIGN, NO_TASKS, UNSETTLED
+from percorrect.core.table import Floats, Mask
 from percorrect.economics.field import NO_CORRECT_ANSWERS, NO_COST, NO_RATE
 from percorrect.economics.frontier import tie_key
 from percorrect.export.workbook.cells import literal
-from percorrect.interpret import headers, prices
-from percorrect.interpret.selection import BELOW, FOREIGN, NO_TASKS, UNSETTLED
+from percorrect.interpret import prices
+from percorrect.interpret.values import headers
 from percorrect.loading.exported import YES, Name
 from percorrect.report import columns
 from percorrect.report.column import Kind, Output
 from percorrect.report.report import Report
-from percorrect.table import Floats, Mask
 
 _NO_COST = (NO_COST, prices.NO_PRICE)
 

@@ -8,14 +8,14 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView, QVBoxLayout, QWidget
 
-from percorrect.document import Document
-from percorrect.figures import percent, shorten
-from percorrect.interpret.headers import Role
+from percorrect.core.figures import percent, shorten
+from percorrect.core.roles import Role
+from percorrect.document.value import Document
 from percorrect.report.categories import by_category
-from percorrect.ui import theme
+from percorrect.ui.controls import theme
+from percorrect.ui.controls.widgets import label, tip
 from percorrect.ui.grid.model import ROOT, Index
-from percorrect.ui.store import Store
-from percorrect.ui.widgets import label, tip
+from percorrect.ui.state.store import Store
 
 _ROLE = Qt.ItemDataRole
 _ABOUT = (

@@ -11,13 +11,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from percorrect.core.table import Floats, Ints
 from percorrect.report.report import Report
-from percorrect.table import Floats, Ints
-from percorrect.ui import theme
 from percorrect.ui.charts import labels
 from percorrect.ui.charts.labels import Label
-from percorrect.ui.scale import Scale, tick_text, winner_colours
-from percorrect.ui.widgets import tip
+from percorrect.ui.controls import theme
+from percorrect.ui.controls.scale import Scale, tick_text, winner_colours
+from percorrect.ui.controls.widgets import tip
 
 MOST_SELECTED = 8
 Ticks = Sequence[tuple[float, str]]

@@ -5,8 +5,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF
 
 from percorrect.report import columns
-from percorrect.ui import theme
 from percorrect.ui.charts.chart import Chart, log_money_ticks, percent_ticks
+from percorrect.ui.controls import theme
 
 _MOST_DOTS, _MOST_NAMES, _ALL_NAMED = 400, 12, 6
 

@@ -8,9 +8,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
-from percorrect.table import Floats
-from percorrect.ui import theme
-from percorrect.ui.widgets import fit_name
+from percorrect.core.table import Floats
+from percorrect.ui.controls import theme
+from percorrect.ui.controls.widgets import fit_name
 
 _GAP, _KEY, _WIDEST = 8, 7, 215
 # How far above or below its point a label may stand.

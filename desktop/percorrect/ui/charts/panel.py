@@ -7,21 +7,21 @@ from PySide6.QtCore import QBuffer, QIODevice, QPoint, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication, QStackedWidget, QVBoxLayout, QWidget
 
-from percorrect import atomic
+from percorrect.core import atomic
+from percorrect.core.errors import InputError
+from percorrect.core.table import Ints
 from percorrect.economics.attempts import MEASURED_SUCCESS
-from percorrect.errors import InputError
 from percorrect.interpret import extras
-from percorrect.table import Ints
-from percorrect.ui import prompts
 from percorrect.ui.charts.categories import CategoryView
 from percorrect.ui.charts.chart import Chart
 from percorrect.ui.charts.frontier import FrontierChart
 from percorrect.ui.charts.runs import SpendingChart, TriesChart
 from percorrect.ui.charts.winners import CHANCE, COST, MULTIPLE, WinnersChart
-from percorrect.ui.fields import Picker
-from percorrect.ui.scale import Scale
-from percorrect.ui.store import Store
-from percorrect.ui.widgets import add_item, card, popup_menu, tab_bar
+from percorrect.ui.controls import prompts
+from percorrect.ui.controls.fields import Picker
+from percorrect.ui.controls.scale import Scale
+from percorrect.ui.controls.widgets import add_item, card, popup_menu, tab_bar
+from percorrect.ui.state.store import Store
 
 # Each view's title, and a shorter one for when a run table brings all five.
 _TITLES = (

@@ -5,13 +5,13 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
+from percorrect.core.figures import percent
 from percorrect.economics.attempts import MEASURED_SUCCESS
-from percorrect.figures import percent
 from percorrect.report import workings
 from percorrect.report.spending import spending
-from percorrect.ui import theme
 from percorrect.ui.charts.chart import Chart, even_ticks, percent_ticks
-from percorrect.ui.widgets import fit_name
+from percorrect.ui.controls import theme
+from percorrect.ui.controls.widgets import fit_name
 
 _PARTS = ("#56b4e9", "#d55e00", "#7a2e6d")
 _ROW_HEIGHT, _MOST_CURVES = 40, 5

@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
-from percorrect.figures import percent
+from percorrect.core.figures import percent
+from percorrect.core.table import Floats, Ints
 from percorrect.report.report import Report
-from percorrect.table import Floats, Ints
-from percorrect.ui import theme
 from percorrect.ui.charts.chart import Chart, even_ticks, log_money_ticks, percent_ticks
-from percorrect.ui.scale import Scale, tick_text
+from percorrect.ui.controls import theme
+from percorrect.ui.controls.scale import Scale, tick_text
 
 COST, MULTIPLE, CHANCE = "All-in cost", "Times the best", "Chance it is cheapest"
 _STEPS, _MOST_WINNERS = 60, 12

@@ -5,14 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from percorrect import editing
-from percorrect.document import Document
-from percorrect.interpret.headers import Role
-from percorrect.interpret.view import View
-from percorrect.readers.layout import is_value
-from percorrect.table import Ints, Mask
+from percorrect.core.roles import Role
+from percorrect.core.table import Ints, Mask
+from percorrect.document.value import Document
+from percorrect.edits import editing
+from percorrect.formats.layout import is_value
+from percorrect.interpret.columns.view import View
 from percorrect.ui.grid.model import Block, Change, Heading, Look, SheetModel, edit_note
-from percorrect.ui.store import Store
+from percorrect.ui.state.store import Store
 
 
 class DataModel(SheetModel):

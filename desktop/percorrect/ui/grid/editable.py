@@ -14,11 +14,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from percorrect import editing
-from percorrect.errors import InputError
+from percorrect.core.errors import InputError
+from percorrect.edits import editing
+from percorrect.ui.controls.widgets import TextBox
 from percorrect.ui.grid.model import Index, SheetModel
 from percorrect.ui.grid.view import SheetView
-from percorrect.ui.widgets import TextBox
 
 _KEY = Qt.Key
 _ARROWS = {_KEY.Key_Up: (-1, 0), _KEY.Key_Down: (1, 0), _KEY.Key_Left: (0, -1), _KEY.Key_Right: (0, 1)}

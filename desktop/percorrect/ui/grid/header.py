@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from percorrect.ui import theme
+from percorrect.ui.controls import theme
 from percorrect.ui.grid.model import Heading, SheetModel
 
 PADDING = 7

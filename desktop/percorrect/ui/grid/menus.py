@@ -6,20 +6,20 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QMenu, QWidget
 
-from percorrect import editing
-from percorrect.document import HEADER, Document
-from percorrect.figures import plain
-from percorrect.interpret.headers import Role
-from percorrect.interpret.roles import RUN_ROLES, TOKEN_ROLES
-from percorrect.interpret.selection import chain_key
-from percorrect.interpret.view import View
+from percorrect.catalog.selection import chain_key
+from percorrect.core.figures import plain
+from percorrect.core.roles import Role
+from percorrect.core.table import Ints
+from percorrect.document.value import HEADER, Document
+from percorrect.edits import editing
+from percorrect.interpret.columns.roles import RUN_ROLES, TOKEN_ROLES
+from percorrect.interpret.columns.view import View
 from percorrect.report import columns
-from percorrect.table import Ints
-from percorrect.ui import prompts
-from percorrect.ui.fields import typed_number
+from percorrect.ui.controls import prompts
+from percorrect.ui.controls.fields import typed_number
+from percorrect.ui.controls.widgets import add_item
 from percorrect.ui.grid.ranking_model import RankingModel
-from percorrect.ui.store import Store
-from percorrect.ui.widgets import add_item
+from percorrect.ui.state.store import Store
 
 _PRICING_ROLES = (*TOKEN_ROLES, Role.INPUT_PRICE, Role.OUTPUT_PRICE)
 

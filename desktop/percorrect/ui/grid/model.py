@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
-from percorrect.document import Document
-from percorrect.table import Ints, Mask
-from percorrect.ui.store import Store
-from percorrect.ui.widgets import tip
+from percorrect.core.table import Ints, Mask
+from percorrect.document.value import Document
+from percorrect.ui.controls.widgets import tip
+from percorrect.ui.state.store import Store
 
 Index = QModelIndex | QPersistentModelIndex
 # Text for each row and column, by position.

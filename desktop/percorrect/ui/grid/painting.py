@@ -6,11 +6,11 @@ from itertools import groupby
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPolygon, QStaticText, QTransform
 
-from percorrect.readers.layout import is_value
-from percorrect.ui import theme
+from percorrect.formats.layout import is_value
+from percorrect.ui.controls import theme
+from percorrect.ui.controls.widgets import fit_name
 from percorrect.ui.grid.header import PADDING
 from percorrect.ui.grid.model import Look
-from percorrect.ui.widgets import fit_name
 
 DOT = 16
 _MOST_CACHED = 4000

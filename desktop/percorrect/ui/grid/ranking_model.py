@@ -10,22 +10,22 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QSettings
 
-from percorrect import editing
-from percorrect.document import Document
-from percorrect.errors import InputError
+from percorrect.core.errors import InputError
+from percorrect.core.figures import shorten, unmistakable
+from percorrect.core.roles import Role
+from percorrect.core.table import Column, Floats, Ints, Mask
+from percorrect.document.value import Document
+from percorrect.edits import editing
 from percorrect.export.text import shown_rows
-from percorrect.figures import shorten, unmistakable
-from percorrect.interpret.cells import read_figure
-from percorrect.interpret.headers import Role
-from percorrect.interpret.view import View
+from percorrect.interpret.columns.view import View
+from percorrect.interpret.values.cells import read_figure
 from percorrect.report import columns
 from percorrect.report.column import Kind, Output
 from percorrect.report.report import Report
-from percorrect.table import Column, Floats, Ints, Mask
-from percorrect.ui import theme
+from percorrect.ui.controls import theme
+from percorrect.ui.controls.scale import winner_colours
 from percorrect.ui.grid.model import Block, Change, Heading, Look, SheetModel, edit_note, positions
-from percorrect.ui.scale import winner_colours
-from percorrect.ui.store import Store
+from percorrect.ui.state.store import Store
 
 _NOT_AN_INPUT = (
     "Only a leaderboard's names, rates and costs can be typed here. "

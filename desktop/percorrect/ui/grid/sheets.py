@@ -8,18 +8,18 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QMenu, QStackedWidget, QVBoxLayout, QWidget
 
-from percorrect import editing
-from percorrect.document import Document
-from percorrect.errors import InputError
+from percorrect.core.errors import InputError
+from percorrect.core.table import Ints
+from percorrect.document.value import Document
+from percorrect.edits import editing
 from percorrect.report import verdict
-from percorrect.table import Ints
-from percorrect.ui.fields import Picker
+from percorrect.ui.controls.fields import Picker
+from percorrect.ui.controls.widgets import TextBox, add_item, card, label, popup_menu, tab_bar
 from percorrect.ui.grid import menus
 from percorrect.ui.grid.data_model import DataModel
 from percorrect.ui.grid.editable import EditableView
 from percorrect.ui.grid.ranking_model import RankingModel
-from percorrect.ui.store import Store
-from percorrect.ui.widgets import TextBox, add_item, card, label, popup_menu, tab_bar
+from percorrect.ui.state.store import Store
 
 RANKING, DATA = 0, 1
 

@@ -18,9 +18,9 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
-from percorrect.document import spans
-from percorrect.table import Ints
-from percorrect.ui import theme
+from percorrect.core.table import Ints
+from percorrect.document.value import spans
+from percorrect.ui.controls import theme
 from percorrect.ui.grid.header import ColumnHeader, RowHeader, sticky_shift
 from percorrect.ui.grid.model import Index, Look, SheetModel
 from percorrect.ui.grid.painting import CellPainter

@@ -1,0 +1,1 @@
+"""Facts to candidates: names, vendors, joins, prices and the buyer's terms."""

@@ -1,0 +1,1 @@
+"""What every layer shares: tables, limits, identities, and coded reasons and notices."""

@@ -1,0 +1,113 @@
+"""Bytes to tables of text, one module a format. Nothing here knows of models or money.
+
+Each reader is imported when its format turns up, so that a CSV does not wait for the others' libraries.
+"""
+
+import logging
+import re
+import unicodedata
+from collections.abc import Callable
+from pathlib import PurePath
+
+from bs4.dammit import UnicodeDammit
+
+from percorrect.core import limits
+from percorrect.core.errors import InputError, NoTable
+from percorrect.core.table import Table
+from percorrect.formats import broken_rows, delimited, records, sections
+
+# Turns parsed JSON or YAML into tables, for callers who know some layouts.
+Tabulate = Callable[[object], list[Table]]
+
+_WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
+_FENCED = re.compile(r"\A\s*```[\w ]*\r?\n((?:(?!```).)*)```\s*\Z", re.DOTALL)
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
+_YAML_LINE = re.compile(r"""\s*+(?:- +)?["']?[\w ./()%@$-]++["']?:(?: |$)""")
+_PIPED = re.compile(r"^[^\n\t|│┃║]*[|│┃║][^\n\t]*\n[^\n\t|│┃║]*(?:[|│┃║]|[-=─━═+┼]{3})", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+
+# Without a handler, its remark on undecodable bytes would be printed beside our own message.
+logging.getLogger("bs4").addHandler(logging.NullHandler())
+
+
+def read_bytes(data: bytes, name: str = "", tabulate: Tabulate = records.tables) -> list[Table]:
+    """Every table in a file. The content decides the format; the name's ending settles doubts."""
+    if data.startswith(b"PAR1"):
+        from percorrect.formats import parquet
+
+        return parquet.read(data)
+    if data.startswith((b"PK", b"\xd0\xcf\x11\xe0")) and (b"\0" in data[:64] or _ending(name) in _WORKBOOKS):
+        from percorrect.formats import spreadsheet
+
+        return spreadsheet.read(data)
+    if data.startswith(b"%PDF"):
+        raise InputError("This is a PDF. Select the table in your PDF viewer, copy it, and paste it here.")
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
+    return read_text(text or "", name, tabulate)
+
+
+def read_text(text: str, name: str = "", tabulate: Tabulate = records.tables) -> list[Table]:
+    """Every table in some text."""
+    text = unicodedata.normalize("NFC", text).removeprefix("\ufeff")
+    if len(text) < limits.MEGABYTE and (fenced := _FENCED.match(text)):
+        text = fenced[1]
+    if "\x1b" in text:
+        text = _COLOUR.sub("", text)
+    head = text[:4096].replace("\r\n", "\n").replace("\r", "\n")
+    if not text or text.isspace():
+        raise NoTable("It is empty.")
+    if len(re.findall(r"[\x00-\x08\x0e-\x1a]", head)) > max(2, len(head) // 50):
+        raise InputError("It is binary data, not a table. Save it as CSV (UTF-8), xlsx, JSON or HTML.")
+    if tables := [table for table in _parse(text, head, _ending(name), tabulate) if table.columns]:
+        return tables
+    raise NoTable("No table was found in it. A table needs a row for each model, with a success rate and a cost.")
+
+
+def _parse(text: str, head: str, ending: str, tabulate: Tabulate) -> list[Table]:
+    if _JSON.match(head) or ending in {".json", ".jsonl", ".ndjson"}:
+        from percorrect.formats import json_text
+
+        return json_text.read(text, tabulate)
+    if ending not in {".csv", ".tsv"}:
+        if ending in {".yaml", ".yml"} or (ending != ".md" and _is_yaml(head)):
+            from percorrect.formats import yaml_text
+
+            return tabulate(yaml_text.parse(text))
+        if ending in {".html", ".htm"} or (ending != ".md" and re.match(r"\s*<[!?a-zA-Z]", head)):
+            from percorrect.formats import html
+
+            if (tables := html.read(text)) or ending:
+                return tables
+        if ending == ".md" or _is_markdown(text, head):
+            from percorrect.formats import markdown
+
+            if tables := markdown.read(text):
+                return tables
+    if rows := broken_rows.rejoin(text):
+        return sections.from_rows(rows)
+    if delimited.separates(head):
+        return delimited.read(text)
+    from percorrect.formats import aligned
+
+    return aligned.read(text)
+
+
+def _is_yaml(head: str) -> bool:
+    """Whether nearly every line gives a key, and some are nested under others."""
+    lines = [line for line in head.splitlines() if line.strip(" -") and not line.lstrip().startswith("#")]
+    keyed = list(filter(_YAML_LINE.match, lines))
+    return 3 * len(keyed) > 2 * len(lines) and any(line.startswith(" ") for line in keyed)
+
+
+def _is_markdown(text: str, head: str) -> bool:
+    ruled = re.search(r"(?m)^[> ]*+\|? *+:?-+:? *+\| *+:?-|^ *+<table\b", text[: limits.MEGABYTE])
+    # A log's answers can hold Markdown tables, but then its first line is a header.
+    return bool((ruled and not _starts_as_log(head)) or (_PIPED.search(head) and not delimited.separates(head, "\t;,")))
+
+
+def _starts_as_log(head: str) -> bool:
+    return bool(re.match(r'(?:"?\w+"?[,\t]){3}', head))
+
+
+def _ending(name: str) -> str:
+    return PurePath(name).suffix.lower()

@@ -1,0 +1,209 @@
+"""Finding the table in a grid of cells: below its title, among blank rows, above its totals."""
+
+import re
+import statistics
+from collections.abc import Sequence
+from itertools import zip_longest
+
+import numpy as np
+
+from percorrect.core import limits
+from percorrect.core.table import LEVEL, Column, Ints, Mask, Table
+
+_LOOK_AHEAD = 60
+# Longer tables come from programs, which write no sections or subtotals.
+HAND_MADE_ROWS = 2_000
+_VALUE = re.compile(
+    r"\W*+(?:(?:[A-Z]{1,2}[$¥]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD)\W*+)?"
+    r"\d[\d\W]*?(?:[kKMeET][\d\W]*+Z?|[A-Z]{3}|m?s|(?:/|per )\w+|of \d+)?"
+    r"\W*?(?:\(.*\)\W*)?|(?i:true|false|n/a)"
+)
+_UNIT = re.compile(
+    r"[(\[]?(?:[-–%$€£¢]|usd|eur|gbp|cents?|percent|m?s|sec|seconds|count|n|tokens)?(?: ?(?:/|per ).+)?[)\]]?", re.I
+)
+_SUMMARY = re.compile(
+    r"\W*(?:(?P<anywhere>(?:grand |sub ?)?totals?|average|avg)|sum|mean|median|min|max|std|overall|all models"
+    r"|gesamt|summe|durchschnitt|moyenne)(?: (?:average|total|of .*|across .*|± \w+))?\W*+(?:.*\))?",
+    re.I,
+)
+_BESIDE_SUMMARY = re.compile(r"\W*|all(?: \w+)?", re.I)
+_FOOTNOTE = re.compile(r"[*†‡#]|(?:sources?|notes?|generated|exported|last updated)\b|\(?\d+ rows", re.I)
+
+
+def columns_of(rows: Sequence[Sequence[str]]) -> list[Column]:
+    """Rows of any lengths as columns of one length."""
+    limits.check_shape(len(rows), max(map(len, rows), default=0))
+    return [Column.of(cells) for cells in zip_longest(*rows, fillvalue="")]
+
+
+def widths_of(rows: Sequence[Sequence[str]]) -> Ints:
+    """How many cells each row has."""
+    return np.fromiter(map(len, rows), np.int32, len(rows))
+
+
+def from_columns(
+    columns: Sequence[Column], name: str = "", *, widths: Ints | None = None, typed: bool = False
+) -> Table:
+    """The one table in this grid. `widths` says how many cells each row was written with."""
+    columns = [column.trimmed() for column in columns]
+    if not columns:
+        return Table((), ())
+    limits.check_shape(len(columns[0]), len(columns))
+    keep: Mask = np.logical_or.reduce([column.filled for column in columns])
+    used = np.flatnonzero(keep)
+    if not len(used):
+        return Table((), ())
+    top = _rows(columns, used[:_LOOK_AHEAD])
+    first, end = header_span(top)
+    keep[used[:end]] = False
+    for row in top[first:end]:
+        keep[_rows_like(columns, row)] = False
+    notes = _drop_summaries(columns, keep)
+    rows = np.flatnonzero(keep)
+    flaws = {} if widths is None or not len(rows) else _flaws(columns, rows, widths, used[first:end])
+    headers = _join_levels(top[first:end]) or [""] * len(columns)
+    kept = [(header, column.take(rows)) for header, column in zip(headers, columns, strict=True)]
+    kept = [(header, column) for header, column in kept if header or column.filled.any()]
+    return Table(
+        headers=tuple(header for header, _ in kept),
+        columns=tuple(column for _, column in kept),
+        name=name or (" ".join(filter(None, top[0])) if first else ""),
+        notes=notes,
+        flaws=flaws,
+        typed=typed,
+        cut_off=widths is not None and len(rows) > 1 and bool(widths[rows[-1]] < widths[rows[-2]]),
+    )
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell looks like a figure rather than a label."""
+    return len(cell) < 80 and _VALUE.fullmatch(cell) is not None
+
+
+def _rows(columns: Sequence[Column], rows: Ints) -> list[tuple[str, ...]]:
+    return list(zip(*(column.take(rows).texts() for column in columns), strict=True))
+
+
+def _flaws(columns: Sequence[Column], rows: Ints, widths: Ints, header: Ints) -> dict[int, str]:
+    """Rows with too many cells, as when a comma in $2,059 is not quoted."""
+    usual = int(np.bincount(widths[rows]).argmax())
+    width = int(widths[header].max()) if len(header) else usual
+    # Empty cells at the end are harmless, unless they were pushed there: then the row alone has them.
+    surplus = (widths[rows] == max(width, usual) + 1) & columns[width - 1].filled[rows]
+    for column in columns[width:]:
+        surplus |= column.filled[rows]
+    why = f"this row has more than {width} cells, so they may be in the wrong columns"
+    return dict.fromkeys(np.flatnonzero(surplus).tolist(), why)
+
+
+def header_span(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
+    """Where the header rows start and end. Without a header, both are where the data starts."""
+    rows = rows[:_LOOK_AHEAD]
+    filled = [sum(map(bool, row)) for row in rows]
+    values = [sum(map(is_value, row)) for row in rows]
+    if _is_numbered_header(rows):
+        return 0, 1
+    data = [place for place, found in enumerate(values) if found]
+    if not data:
+        widest = filled.index(max(filled))
+        return widest, widest + 1
+    usual_values = statistics.median_high(values[place] for place in data)
+    usual_filled = statistics.median_high(filled[place] for place in data)
+    wordy = [place for place in range(len(rows)) if 2 * values[place] < usual_values and filled[place] > 1]
+    headed = [place + 1 for place in wordy if place + 1 in data and values[place + 1] > 1]
+    start = next((p for p in data if p not in wordy and (filled[p] >= usual_filled or p in headed)), data[0])
+    # A sparse table's usual row can be as short as a line of metadata, so a full row of words comes first.
+    full = [place for place in wordy if not values[place] and filled[place] > max(filled[:place], default=0)]
+    above = [place for place in wordy if place < start and 2 * filled[place] >= usual_filled] or full[:1]
+    if not above:
+        first_row = next(place for place in range(start + 1) if filled[place] > 1 or place == start)
+        return first_row, first_row
+    first = max(above, key=lambda place: (len(set(rows[place]) - {""}), -place))
+    end = first + 1
+    while first and not values[first - 1] and end - first < 3 and _is_group_row(rows[first - 1], rows[first]):
+        first -= 1
+    while end < len(rows) and not values[end] and end - first < 3 and _is_lower_level(rows[end - 1], rows[end]):
+        end += 1
+    return first, end
+
+
+def _is_numbered_header(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the first row heads columns with years or sizes (2025, 32K), and at least one of figures with a word."""
+    figures = list(filter(is_value, rows[0]))
+    if (
+        len(rows) < 2
+        or not all(rows[0])
+        or not figures
+        or not all(re.fullmatch(r"20\d\d|\d+[kKM]", f) for f in figures)
+    ):
+        return False
+    return any(not is_value(top) and all(map(is_value, below)) for top, *below in zip(*rows, strict=True))
+
+
+def _is_group_row(row: Sequence[str], below: Sequence[str]) -> bool:
+    """Whether a row names groups of the columns below it: a title has one cell, at the left."""
+    cells = [cell for cell, lower in zip(row, below, strict=True) if cell or lower]
+    while cells and not cells[-1]:
+        cells.pop()
+    return "" in cells or 1 < len(set(cells)) < len(cells)
+
+
+def _is_lower_level(above: Sequence[str], row: Sequence[str]) -> bool:
+    cells = [upper for upper, cell in zip(above, row, strict=True) if cell]
+    units = all(_UNIT.fullmatch(cell) for cell in row)
+    return units or (len(cells) > 1 and ("" in cells or len(set(cells)) < len(cells)))
+
+
+def _join_levels(levels: Sequence[Sequence[str]]) -> list[str]:
+    """One header for each column. A group's name runs on to the right until the next begins."""
+    headers = []
+    groups = [""] * len(levels)
+    for cells in zip(*levels, strict=True):
+        groups = [cell or (group if cells[-1] else "") for cell, group in zip(cells, groups, strict=True)]
+        *names, last = groups
+        if names and last and _UNIT.fullmatch(last):
+            names[-1] += f" ({last.strip('()[]')})" if last not in "-–" else ""
+            last = ""
+        headers.append(" ".join(LEVEL.join(dict.fromkeys(filter(None, [*names, last]))).split()))
+        groups[-1] = ""
+    return headers
+
+
+def _rows_like(columns: Sequence[Column], row: Sequence[str]) -> Ints:
+    """Where a header row stands again."""
+    rows = None
+    for column, cell in zip(columns, row, strict=True):
+        if cell and (rows is None or len(rows)):
+            part = column if rows is None else column.take(rows)
+            same = np.flatnonzero(part.measure("binary_length") == len(cell.encode()))
+            same = same[part.take(same).test("starts_with", cell, ignore_case=True)]
+            rows = same if rows is None else rows[same]
+    return np.empty(0, np.int64) if rows is None else rows
+
+
+def _drop_summaries(columns: Sequence[Column], keep: Mask) -> tuple[str, ...]:
+    """Leave out totals and averages, and the footnotes below the table."""
+    labels: dict[int, str] = {}
+    closing = True
+    places = np.flatnonzero(keep)
+    backwards = (places if len(places) <= HAND_MADE_ROWS else places[-8:])[::-1]
+    for place, row in zip(backwards.tolist(), _rows(columns, backwards), strict=True):
+        cells = list(filter(None, row))
+        found = next(filter(None, map(_SUMMARY.fullmatch, cells[:2])), None)
+        if found and (closing or found["anywhere"]) and _only_sums_up(cells, found[0]):
+            labels[place] = found[0]
+        elif closing and len(cells) == 1 and _FOOTNOTE.match(cells[0]):
+            keep[place] = False
+        else:
+            closing = False
+    if [label.lower() for label in labels.values()] == ["max"]:
+        return ()  # on its own, it is the highest effort
+    keep[list(labels)] = False
+    return tuple(f"The “{label}” row is left out." for label in dict.fromkeys(labels.values()))
+
+
+def _only_sums_up(cells: list[str], label: str) -> bool:
+    """Whether nothing else in a row says whose it is, or that it is an attempt at a task with such a name."""
+    return all(
+        cell == label or _BESIDE_SUMMARY.fullmatch(cell) or (is_value(cell) and not cell.isalpha()) for cell in cells
+    )

@@ -1,0 +1,168 @@
+"""Tables in nested data: lists of records and objects keyed by name, at any depth."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from percorrect.core import limits
+from percorrect.core.table import Column, Table
+from percorrect.formats import layout, sections
+
+# The header of the column that holds an object's keys.
+KEY = "key"
+# The header of the key that a table's own key stands under, as a model's name above each task's attempts.
+OUTER_KEY = "outer key"
+_LABELS = ("name", "title", "id")
+_SETTINGS = ("config", "meta", "metadata", "info", "settings", "args", "run")
+_NUMBERED = re.compile(r"(?:_id|Id|^task|^model)$")
+_MOST_FIELDS = 60
+# In more records than this, the lists inside each are transcripts, and too slow to make into tables.
+_MOST_SEARCHED = 2_000
+
+Record = Mapping[str, Any]
+
+
+def tables(data: object) -> list[Table]:
+    """Every table in parsed JSON or YAML, outermost first."""
+    found = list(_find(data, "", "", {}, 0))
+    if isinstance(data, dict) and not _is_keyed(data):
+        found.append(from_records([data]))
+    return sorted(found, key=lambda table: table.family.count("*"))
+
+
+def from_records(rows: Sequence[Record], name: str = "") -> Table:
+    """A row for each record, with nested keys joined by dots."""
+    columns = dict(_flatten(rows, "", 0))
+    limits.check_shape(len(rows), len(columns))
+    return Table(tuple(columns), tuple(columns.values()), name, typed=True)
+
+
+def text(value: object) -> str:
+    """A value as a cell."""
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, list):
+        return ", ".join(text(item) for item in value if not isinstance(item, dict | list))
+    return str(value)
+
+
+def _flatten(rows: Sequence[Record], prefix: str, depth: int) -> Iterator[tuple[str, Column]]:
+    limits.check(depth, limits.NESTING, "levels of nesting")
+    keys = dict.fromkeys(key for shape in dict.fromkeys(map(tuple, rows)) for key in shape)
+    limits.check(len(keys), limits.COLUMNS, "columns")
+    for key in keys:
+        values: list[Any] = [row.get(key) for row in rows]
+        kinds = set(map(type, values))
+        if dict in kinds:
+            inner = [value if isinstance(value, dict) else {} for value in values]
+            if not any(len(value) > _MOST_FIELDS or (len(value) > 8 and _is_keyed(value)) for value in inner):
+                yield from _flatten(inner, f"{prefix}{key}.", depth + 1)
+            values = [None if isinstance(value, dict) else value for value in values]
+        column = Column.of(values if kinds == {str} else map(text, values)).trimmed()
+        if not kinds & {dict, list} or column.filled.any():
+            yield f"{prefix}{key}".strip(), column
+
+
+def _is_keyed(data: Record) -> bool:
+    """Whether an object's values are records of one kind, so that its keys are names and not fields."""
+    values = [value for value in data.values() if value is not None]
+    if not values or not all(isinstance(value, dict) for value in values):
+        return False
+    first: set[object] = next((set(value) for value in values if value), set())
+    return 2 * sum(not first.isdisjoint(value) for value in values[:50]) > len(values[:50])
+
+
+def _holds_tables(value: object) -> bool:
+    """Whether a value is a table, or an object of nothing but lists of records."""
+    if isinstance(value, dict):
+        return _is_keyed(value) or (bool(value) and all(map(_is_records, value.values())))
+    return _is_records(value)
+
+
+def _is_records(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _find(data: object, name: str, path: str, context: Record, depth: int) -> Iterator[Table]:
+    """`path` has a star where siblings differ; `context` is the plain fields of the records above."""
+    limits.check(depth, limits.NESTING, "levels of nesting")
+    labelled: list[tuple[str, Record]] = []
+    if isinstance(data, list):
+        rows = [row for row in data if isinstance(row, dict)]
+        if rows:
+            yield _in_context(from_records(rows, name), path, context)
+            if len(rows) < _MOST_SEARCHED or _only_wraps(rows[0]):
+                labelled = [(next((text(row[k]) for k in _LABELS if k in row), ""), row) for row in rows]
+        elif data and all(isinstance(row, list) for row in data):
+            yield from sections.from_rows([list(map(text, row)) for row in data], name, typed=True)
+    elif isinstance(data, dict):
+        inner = {str(key): value for key, value in data.items() if isinstance(value, dict | list) and value}
+        if columns := _by_column(data):
+            yield replace(columns, name=name)
+        elif inner and all(map(_holds_tables, inner.values())):
+            context = {**context, **_fields(data), **({OUTER_KEY: name} if path.endswith("*") else {})}
+            for key, value in inner.items():
+                varies = len(inner) > 1 or not _is_records(value) or path.endswith("*")
+                yield from _find(value, key, f"{path}/*" if varies else f"{path}/{key}", context, depth + 1)
+        elif _is_keyed(data) or (len(inner) > 1 and _is_keyed(inner)):
+            labelled = [(key, row) for key, row in inner.items() if isinstance(row, dict)]
+            table = from_records([{KEY: key, **row} for key, row in labelled], name)
+            yield _in_context(table, path, {**context, **_fields(data)})
+            if len(labelled) >= _MOST_SEARCHED and not _only_wraps(labelled[0][1]):
+                return
+        else:
+            for key, value in inner.items():
+                yield from _find(value, key, f"{path}/{key}", {**context, **_fields(data, but=key)}, depth + 1)
+    for label, row in labelled:
+        for key, value in row.items():
+            if _holds_tables(value) and (isinstance(value, list) or len(value) > 1):
+                outer = f"{path}/{name}" if "*" in path else path
+                yield from _find(value, label or str(key), f"{outer}/*/{key}", _fields(row, but=key), depth + 1)
+
+
+def _only_wraps(record: Record) -> bool:
+    """Whether a record has no figures of its own, so that whatever it measures lies in the tables inside it."""
+    named = {*_fields(record), *_LABELS}
+    return all(key in named or _holds_tables(value) for key, value in record.items())
+
+
+def _fields(record: Record, but: str = "") -> Record:
+    """The fields that say whose rows these are. Figures about the whole would be misread as each row's."""
+    settings = {
+        f"{key}.{name}": value
+        for key in _SETTINGS
+        if key != but and isinstance(record.get(key), dict)
+        for name, value in record[key].items()
+    }
+    return {
+        key: value
+        for key, value in {**record, **settings}.items()
+        if isinstance(value, str) and len(value) < 200 and key not in _LABELS
+        if not layout.is_value(value) or _NUMBERED.search(str(key))
+    }
+
+
+def _in_context(table: Table, path: str, context: Record) -> Table:
+    extra = {str(key): value for key, value in context.items() if key not in table.headers}
+    return replace(
+        table,
+        headers=(*table.headers, *extra),
+        columns=(*table.columns, *(Column.repeat(value, len(table)) for value in extra.values())),
+        family=path if "*" in path else "",
+    )
+
+
+def _by_column(data: Record) -> Table | None:
+    """A table stored as its columns, or as headers beside rows, as data frames write them."""
+    headers = data.get("columns", data.get("headers"))
+    rows = data.get("data", data.get("rows"))
+    if isinstance(headers, list) and isinstance(rows, list) and all(isinstance(row, list) for row in rows):
+        return from_records([dict(zip(map(text, headers), row, strict=False)) for row in rows])
+    columns = [list(v.values()) if isinstance(v, dict) and list(v)[:1] == ["0"] else v for v in data.values()]
+    if len(columns) > 1 and all(isinstance(c, list) and c and not isinstance(c[0], dict | list) for c in columns):
+        if len(set(map(len, columns))) == 1:
+            return from_records([dict(zip(data, row, strict=True)) for row in zip(*columns, strict=True)])
+    return None

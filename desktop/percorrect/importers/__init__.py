@@ -1,0 +1,1 @@
+"""Evaluation tools' own files, as run tables."""

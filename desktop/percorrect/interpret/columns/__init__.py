@@ -1,0 +1,1 @@
+"""A table's columns: which is which, and which rows count."""

@@ -1,0 +1,1 @@
+"""A run table's rows as attempts."""

@@ -1,0 +1,222 @@
+"""Attempts rolled up into candidates: everything paid, over the results that passed."""
+
+from dataclasses import dataclass, fields, replace
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from percorrect.core import limits
+from percorrect.core.figures import count, listing, percent
+from percorrect.core.table import Floats, Ints, Mask
+from percorrect.document.value import Document, Logs
+from percorrect.economics import attempts as confidence
+from percorrect.economics.candidates import Candidates, TaskResults, texts
+from percorrect.economics.field import NO_COST
+from percorrect.economics.uncertainty import clustered_trials
+from percorrect.interpret import extras, prices
+from percorrect.interpret.columns import money
+from percorrect.interpret.notices import Choice, Level, Notice
+from percorrect.interpret.runs.attempts import Attempts, Entrant, Rows
+from percorrect.interpret.values import labels
+
+_MOST_TRIES = 100
+_MOST_CATEGORIES = 200
+
+
+@dataclass(frozen=True)
+class _Samples:
+    """An entry for each repeat or chain of retries, in order of candidate and task."""
+
+    candidate: Ints
+    task: Ints
+    category: Ints
+    # The first try that passed, from 0; -1 if none did.
+    passing_try: Ints
+    tries: Ints
+    cost: Floats
+
+
+def roll_up(log: Attempts, logs: Logs) -> tuple[Candidates, list[Notice]]:
+    """One candidate for each model, agent and effort in the log."""
+    size = len(log.entrants)
+    limits.check(size, limits.CANDIDATES, "models")
+    with_effort = len({entrant.parts[2] for entrant in log.entrants}) > 1
+    names = [labels.full_name(entrant.parts, with_agent=True, with_effort=with_effort) for entrant in log.entrants]
+    rows, notices = _fill_costs(log.rows, names)
+    samples = _samples(rows)
+    results = _by_task(samples, size)
+    shared, notice = _shared_tasks(results, log.entrants, logs)
+    if shared is not None:
+        keep = np.isin(rows.task, shared) | ~np.array([entrant.paired for entrant in log.entrants])[rows.candidate]
+        rows = Rows(**{item.name: getattr(rows, item.name)[keep] for item in fields(Rows)})
+        rows = replace(rows, sample=np.unique(rows.sample, return_inverse=True)[1])
+        samples = _samples(rows)
+        results = _by_task(samples, size)
+    tried = np.array([own.samples.sum() for own in results])
+    cost = np.array([own.cost.sum() for own in results]) / tried
+    found = Candidates.of(
+        names,
+        np.array([own.passes.sum() for own in results]) / tried,
+        cost,
+        keys=texts(["run " + "\n".join(entrant.parts).casefold() for entrant in log.entrants]),
+        tasks=np.array([len(own.task) for own in results], float),
+        trials=np.array([clustered_trials(own) for own in results]),
+        reasons=texts([_reason(entrant, own) for entrant, own in zip(log.entrants, cost, strict=True)]),
+        currency=texts([min(entrant.currencies, default="") for entrant in log.entrants]),
+        results=texts([own if entrant.paired else None for entrant, own in zip(log.entrants, results, strict=True)]),
+        extras={
+            extras.DAY: np.array([entrant.day for entrant in log.entrants], "datetime64[D]"),
+            **_breakdown(rows, samples, cost, tried),
+            **_curves(rows, samples, results),
+            **_by_category(samples, log.categories, cost),
+        },
+    )
+    return found, notices + notice
+
+
+def _reason(entrant: Entrant, cost: float) -> str:
+    if money.UNCLEAR in entrant.currencies:
+        return money.NO_CURRENCY
+    if len(entrant.currencies) > 1:
+        return f"its costs mix {listing(sorted(entrant.currencies))}"
+    if np.isnan(cost):
+        return prices.NO_PRICE if entrant.waits_for_price else NO_COST
+    return ""
+
+
+def _fill_costs(rows: Rows, names: list[str]) -> tuple[Rows, list[Notice]]:
+    missing = np.isnan(rows.cost)
+    if not missing.any():
+        return rows, []
+    known = np.bincount(rows.candidate[~missing], minlength=len(names))
+    paid = np.bincount(rows.candidate[~missing], rows.cost[~missing], len(names))
+    mean = np.where(paid > 0, paid, np.nan) / known
+    share = 1 - known / np.bincount(rows.candidate)
+    filled = [
+        f"{percent(share[own], 0 if share[own] >= 0.01 else 2)} of {names[own]}"
+        for own in np.flatnonzero((share > 0) & (paid > 0))
+    ]
+    notices = (
+        [Notice(Level.CAUTION, f"Missing costs are filled with the model's mean: {listing(filled)}.")] if filled else []
+    )
+    return replace(rows, cost=np.where(missing, mean[rows.candidate], rows.cost)), notices
+
+
+def _samples(rows: Rows) -> _Samples:
+    firsts = np.flatnonzero(rows.try_number == 0)
+    candidate, task = rows.candidate[firsts].astype(np.int64), rows.task[firsts]
+    order = np.argsort(candidate * (int(task.max()) + 1) + task, kind="stable")
+    candidate, task, firsts = candidate[order], task[order], firsts[order]
+    passing_try: Ints
+    tries: Ints
+    if len(firsts) == len(rows.sample):
+        passing_try, tries, cost = rows.passed[firsts] - np.int8(1), np.ones(len(firsts), np.int8), rows.cost[firsts]
+    else:
+        own, passes = rows.sample[firsts], np.flatnonzero(rows.passed)
+        never = np.iinfo(np.int32).max
+        earliest = np.full(len(firsts), never, np.int32)
+        np.minimum.at(earliest, rows.sample[passes], rows.try_number[passes])
+        passing_try = np.where(earliest == never, -1, earliest)[own]
+        tries, cost = np.bincount(rows.sample)[own], np.bincount(rows.sample, rows.cost)[own].astype(float)
+    return _Samples(candidate, task, rows.category[firsts], passing_try, tries, cost)
+
+
+def _by_task(samples: _Samples, size: int) -> list[TaskResults]:
+    candidate, task = samples.candidate, samples.task
+    starts = np.flatnonzero(np.r_[True, (task[1:] != task[:-1]) | (candidate[1:] != candidate[:-1])])
+    totals = [np.add.reduceat(values, starts, dtype=float) for values in (samples.passing_try >= 0, samples.cost)]
+    parts: list[NDArray[Any]] = [task[starts], np.diff(np.r_[starts, len(task)]).astype(float), *totals]
+    bounds = np.searchsorted(candidate[starts], np.arange(size + 1))
+    return [TaskResults(*(part[start:stop] for part in parts)) for start, stop in pairwise(bounds)]
+
+
+def _shared_tasks(results: list[TaskResults], entrants: list[Entrant], logs: Logs) -> tuple[Ints | None, list[Notice]]:
+    """The tasks to keep, if the user wants only those that every model ran."""
+    paired = [own.task for own, entrant in zip(results, entrants, strict=True) if entrant.paired]
+    runners = np.bincount(np.concatenate(paired)) if len(paired) > 1 else np.zeros(0, int)
+    shared, everyone = np.flatnonzero(runners == len(paired)), int((runners > 0).sum())
+    if len(shared) == everyone:
+        return None, []
+    if not len(shared):
+        return None, [Notice(Level.CAUTION, "The models were run on different tasks, and share none.")]
+    if logs.common_tasks:
+        undo = Choice("Use all tasks", partial(Document.with_logs, common_tasks=False))
+        text = f"Only the {count(len(shared), 'task')} that every model ran, of {everyone:,}, are counted."
+        return shared, [Notice(Level.ASSUMPTION, text, (undo,))]
+    keep = Choice("Keep the common ones", partial(Document.with_logs, common_tasks=True))
+    text = f"The models were run on different tasks: {len(shared):,} of {everyone:,} are common to all."
+    return None, [Notice(Level.ASSUMPTION, text, (keep,), option="--common-tasks")]
+
+
+def _breakdown(rows: Rows, samples: _Samples, cost: Floats, tried: Floats) -> dict[str, Floats]:
+    def total(values: NDArray[Any]) -> Floats:
+        return np.bincount(rows.candidate, values, len(cost)).astype(float)
+
+    def share_of_samples(which: Mask) -> Floats:
+        return np.bincount(samples.candidate, which, len(cost)) / tried
+
+    spend = cost * tried
+    found = {
+        extras.FAILED_SPEND: total(np.where(rows.passed, 0, rows.cost)) / spend,
+        extras.DEAR_TASK: _quantile(samples.candidate, samples.cost, 0.9) / cost,
+    }
+    if rows.try_number.any():
+        found[extras.FIRST_TRY] = share_of_samples(samples.passing_try == 0)
+        found[extras.RETRIED] = share_of_samples(samples.tries > 1)
+    if not np.isnan(rows.wasted).all():
+        found[extras.WASTED_SPEND] = total(rows.wasted * rows.cost) / spend
+    if not np.isnan(rows.latency).all():
+        order = np.argsort(rows.candidate, kind="stable")
+        found[extras.LATENCY] = _quantile(rows.candidate, rows.latency[order], 0.5)
+    if not np.isnan(rows.input_tokens).all():
+        sent = total(np.nan_to_num(rows.input_tokens))
+        found[extras.CACHED] = total(np.nan_to_num(rows.cached_tokens)) / np.where(sent > 0, sent, np.nan)
+    return found
+
+
+def _quantile(candidate: Ints, values: Floats, share: float) -> Floats:
+    """A quantile of each candidate's known values, which come in order of candidate."""
+    known = (own[~np.isnan(own)] for own in np.split(values, np.cumsum(np.bincount(candidate))[:-1]))
+    return np.array([np.quantile(own, share) if len(own) else np.nan for own in known])
+
+
+def _curves(rows: Rows, samples: _Samples, results: list[TaskResults]) -> dict[str, NDArray[Any]]:
+    """Success and spend within each number of tries, for candidates that were retried or repeated."""
+    size = len(results)
+    candidate, passing = samples.candidate, samples.passing_try
+    longest = np.minimum(np.maximum.reduceat(samples.tries, np.searchsorted(candidate, np.arange(size))), _MOST_TRIES)
+    success, spend = np.full(size, None, object), np.full(size, None, object)
+    if (most := int(longest.max())) > 1:
+
+        def running(owner: Ints, place: Ints, weights: Floats | None) -> Floats:
+            cells = np.bincount(owner * (most + 1) + np.minimum(place, most), weights, size * (most + 1))
+            return cells.reshape(size, -1).cumsum(axis=1).astype(float)
+
+        passes = running(candidate[passing >= 0], passing[passing >= 0], None)
+        paid = running(rows.candidate.astype(np.int64), rows.try_number, rows.cost)
+    for row, own in enumerate(results):
+        if most > 1 and (longest[row] > 1 or own.samples.max() == 1):
+            # Where others were retried, a model that never needed it has still been measured.
+            if longest[row] > 1 or own.passes.min() == 1:
+                success[row] = (passes[row, : longest[row]] / own.samples.sum()).tolist()
+                spend[row] = (paid[row, : longest[row]] / paid[row, -1]).tolist()
+        elif (repeats := min(int(np.median(own.samples) + 0.5), _MOST_TRIES)) > 1:
+            success[row] = confidence.pass_at_k(own.samples, own.passes, repeats)
+            spend[row] = list(range(1, repeats + 1))
+    measured = any(curve is not None for curve in success)
+    return {confidence.MEASURED_SUCCESS: success, confidence.MEASURED_SPEND: spend} if measured else {}
+
+
+def _by_category(samples: _Samples, categories: list[str], cost: Floats) -> dict[str, NDArray[Any]]:
+    if not any(categories) or len(categories) > _MOST_CATEGORIES:
+        return {}
+    key = samples.candidate * len(categories) + samples.category
+    tried, passed, spent = (np.bincount(key, weights) for weights in (None, samples.passing_try >= 0, samples.cost))
+    found = texts([{} for _ in cost])
+    for pair in np.flatnonzero(tried).tolist():
+        own, category = divmod(pair, len(categories))
+        found[own][categories[category]] = (passed[pair] / tried[pair], spent[pair] / tried[pair] / cost[own])
+    return {extras.CATEGORIES: found}

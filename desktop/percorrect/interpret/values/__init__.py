@@ -1,0 +1,1 @@
+"""Single cells and whole columns as figures, names, dates and outcomes."""

@@ -1,0 +1,132 @@
+"""Reading a whole column of figures: plain cells at Arrow's speed, and each distinct odd one on its own."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from percorrect.core.table import Column, Floats, Mask
+from percorrect.interpret.values.cells import LARGEST, Figure, read_count, read_figure
+
+_UNSURE = r"(?:^|[^\d.,])[1-9]\d{0,2}[.,]\d{3}(?:$|[^\d.,%])"
+
+
+def _proves(mark: str, group: str) -> str:
+    """A pattern for figures whose decimal mark can only be `mark`."""
+    return rf"\d[{mark}](?:\d\d?|\d{{4,}})(?:$|[^\d.,])|(?:(?:^|\D)0|\d{{4}})[{mark}]\d|\d[{group}]\d{{3}}[.,]\d"
+
+
+def decimal_marks(column: Column) -> set[str]:
+    """The decimal marks that a column's figures prove. Two mean that it is inconsistent."""
+
+    def find() -> set[str]:
+        # Points alone need no proof, and a million plain costs are not worth searching for one.
+        searched = column if has_commas(column) else Column.of(column.sample)
+        pairs = ((".", ","), (",", "."))
+        return {mark for mark, group in pairs if searched.test("match_substring_regex", _proves(mark, group)).any()}
+
+    return column.memo("decimal marks", find)
+
+
+def has_commas(column: Column) -> bool:
+    """Whether any cell has a comma."""
+    return column.memo("commas", lambda: column.contains(","))
+
+
+def settle_mark(column: Column, neighbours: Iterable[Column], *, typed: bool) -> str:
+    """A column's decimal mark, from its own figures or else the table's. "" if cases like 1,234 stay open."""
+    marks = decimal_marks(column)
+    if not marks and not typed:
+        marks = set().union(*map(decimal_marks, neighbours))
+    if len(marks) == 1:
+        return next(iter(marks))
+    dollars = all("$" in cell or "£" in cell for cell in column.sample)
+    if dollars and not marks:
+        return "."
+    # Beside 987, or before a euro sign, the point in 1.234 may well group thousands.
+    grouped = not typed and any(re.fullmatch(r"\D*\d{3}\D*|.*(?:€|kr|zł)", cell) for cell in column.sample)
+    return "" if has_commas(column) or grouped else "."
+
+
+def first_unsure(column: Column) -> str | None:
+    """A cell whose value depends on the decimal mark."""
+    rows = np.flatnonzero(column.test("match_substring_regex", _UNSURE))
+    return column[rows[0]] if len(rows) else None
+
+
+def read_numbers(column: Column, mark: str | None) -> "Numbers":
+    """A column's figures. A mark of None is for counts, in which either mark can only group thousands."""
+    return column.memo(("numbers", mark), lambda: Numbers(column, mark))
+
+
+class Numbers:
+    """Each `Figure` field as an array."""
+
+    def __init__(self, column: Column, mark: str | None) -> None:
+        self._size = len(column)
+        self._dollar = self._percent = np.zeros(len(column), bool)
+        self._rows = np.flatnonzero(column.filled)
+        # A new Column, so that the one that remembers this is not kept alive by it.
+        self._plain = Column(column.take(self._rows).array)
+        values = self._plain.floats() if mark == "." or not self._plain.contains(".") else None
+        if values is None or not (abs(values) <= LARGEST).all():
+            values = self._strip_signs(column, mark)
+        self.value: Floats = np.full(len(column), np.nan)
+        self.value[self._rows] = np.where(abs(values) < 1 / LARGEST, 0, values)
+        self._odd_rows = np.flatnonzero(column.filled & np.isnan(self.value))
+        self._odd_codes, distinct = Column(column.take(self._odd_rows).array).coded
+        self._odd = [read_count(text) if mark is None else read_figure(text, mark) for text in distinct.texts()]
+        self._scatter(self.value, "value")
+
+    def _strip_signs(self, column: Column, mark: str | None) -> Floats:
+        """Read cells that are plain but for a dollar sign, a percent sign or a decimal comma."""
+        point = "," if mark == "," else r"\."
+        fraction = rf"(?:{point}\d+)?" if mark else r"(?:\.(?:\d\d?|\d{4,}))?"
+        plain = column.test("match_substring_regex", rf"^(?:\$?\d{{1,15}}{fraction}|\d{{1,15}}{fraction}%)$")
+        self._rows = np.flatnonzero(plain)
+        self._dollar, self._percent = plain & column.test("starts_with", "$"), plain & column.test("ends_with", "%")
+        self._plain = column.take(self._rows).apply("ascii_trim", "$%").apply("replace_substring", ",", ".")
+        values = self._plain.floats()
+        assert values is not None
+        return values
+
+    def _scatter(self, into: NDArray[Any], name: str) -> NDArray[Any]:
+        into[self._odd_rows] = np.array([getattr(figure, name) for figure in self._odd], into.dtype)[self._odd_codes]
+        return into
+
+    def part(self, name: str) -> NDArray[Any]:
+        """A field that plain cells do not have."""
+        default = Figure._field_defaults[name]
+        return self._scatter(np.full(self._size, default, object if default == "" else None), name)
+
+    def has(self, name: str) -> bool:
+        """Whether any odd cell gives this field, which is cheaper to ask than `part`."""
+        return any((given := getattr(figure, name)) and given == given for figure in self._odd)
+
+    @cached_property
+    def percent(self) -> Mask:
+        """Which cells have a percent sign."""
+        return self._scatter(self._percent.copy(), "percent")
+
+    def currencies(self) -> dict[str, Mask]:
+        """The cells that show each currency."""
+        found = {"USD": self._dollar.copy()} if self._dollar.any() else {}
+        own = np.array([figure.currency for figure in self._odd], object)
+        for currency in dict.fromkeys(filter(None, own)):
+            cells = found.setdefault(currency, np.zeros(self._size, bool))
+            cells[self._odd_rows] = (own == currency)[self._odd_codes]
+        return found
+
+    @cached_property
+    def decimals(self) -> Floats:
+        """How many decimals each figure was printed with."""
+        point = self._plain.measure("find_substring", ".")
+        printed = np.where(point < 0, 0, self._plain.measure("binary_length") - point - 1)
+        decimals = np.full(self._size, np.nan)
+        decimals[self._rows] = printed
+        scaled = np.flatnonzero(self._plain.test("match_substring", "e", ignore_case=True))
+        decimals[self._rows[scaled]] = [read_figure(text).decimals for text in self._plain.take(scaled).texts()]
+        return self._scatter(decimals, "decimals")

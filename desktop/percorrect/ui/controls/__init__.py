@@ -1,0 +1,1 @@
+"""Widgets, prompts and colours that know nothing of the open document."""

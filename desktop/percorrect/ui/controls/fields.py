@@ -1,0 +1,101 @@
+"""Boxes and lists that show a setting and change it."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QToolTip
+
+from percorrect.core.errors import InputError
+from percorrect.core.figures import shorten
+from percorrect.edits import editing
+from percorrect.interpret.values.cells import read_amount
+from percorrect.ui.controls.widgets import TextBox, tip
+
+
+def typed_number(text: str, low: float, high: float) -> float | None:
+    """What the user typed, which may be arithmetic; None if nothing. Where at most 100 fits, 0.8 is 80%."""
+    if not text.strip():
+        return None
+    number = editing.calculate(text) if text.startswith("=") else read_amount(text)
+    if high <= 100 and number < 1 and (text.startswith("=") or "%" not in text):
+        number *= 100
+    if math.isnan(number) or not low <= number <= high:
+        wanted = f"from {low:g} to {high:g}" if high < 1e15 else f"of {low:g} or more"
+        raise InputError(f"“{shorten(text, 30)}” is not a number {wanted}.")
+    return number
+
+
+class NumberBox(TextBox):
+    """A number that takes effect on Enter or on leaving. A wrong one is pointed out, and changes nothing."""
+
+    def __init__(
+        self, name: str, accept: Callable[[float | None], object], low: float = 0, high: float = 1e15, hint: str = ""
+    ) -> None:
+        super().__init__()
+        self._accept, self._range, self._shown = accept, (low, high), ""
+        self.setAccessibleName(name)
+        self.setPlaceholderText(hint)
+        self.editingFinished.connect(self._finish)
+
+    def show_text(self, text: str) -> None:
+        """Follow the document, unless the user is in the middle of typing."""
+        self._shown = text
+        if text != self.text() and not (self.isModified() and self.hasFocus()):
+            self.setText(text)
+            self._mark(invalid=False)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        QTimer.singleShot(0, self, lambda: self.selectAll() if self.hasFocus() and not self.isModified() else None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
+            self.setText(self._shown)
+            self._mark(invalid=False)
+        else:
+            super().keyPressEvent(event)
+
+    def _finish(self) -> None:
+        if self.text() == self._shown:
+            return
+        try:
+            number = typed_number(self.text(), *self._range)
+        except InputError as error:
+            self._mark(invalid=True)
+            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tip(str(error)), self)
+            if not self.hasFocus():
+                self.show_text(self._shown)
+            return
+        self.setModified(False)
+        self._accept(number)
+        self.show_text(self._shown)
+
+    def _mark(self, *, invalid: bool) -> None:
+        if bool(self.property("invalid")) != invalid:
+            self.setProperty("invalid", invalid)
+            self.style().polish(self)
+
+
+class Picker(QComboBox):
+    """A choice among labelled values."""
+
+    def __init__(self, name: str, accept: Callable[[object], object]) -> None:
+        super().__init__()
+        self._options: Sequence[tuple[str, object]] = ()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.activated.connect(lambda place: accept(self._options[place][1]))
+
+    def show_options(self, options: Sequence[tuple[str, object]], current: object) -> None:
+        """Follow the document."""
+        if options != self._options:
+            self._options = options
+            self.clear()
+            self.addItems([shorten(title, 40) for title, _ in options])
+        self.setCurrentIndex(next((place for place, (_, value) in enumerate(options) if value == current), -1))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past a setting must not change it."""
+        event.ignore()

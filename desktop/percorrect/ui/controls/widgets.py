@@ -1,0 +1,128 @@
+"""Small widgets, and the rule that users' text is never taken for markup."""
+
+import html
+import re
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QAction, QFontMetrics, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication, QFrame, QLabel, QLineEdit, QMenu, QSizePolicy, QTabBar, QVBoxLayout, QWidget
+
+from percorrect.core.figures import shorten
+from percorrect.ui.controls import theme
+
+
+def tip(text: str) -> str:
+    """Plain text as a tooltip."""
+    return "<qt>" + "<br>".join(html.escape(line[:600]) for line in text.split("\n")[:12]) + "</qt>" if text else ""
+
+
+def fit_name(name: str, metrics: QFontMetrics, room: int) -> str:
+    """A name cut to fit: its agent first, and then its middle, since names differ most at their ends."""
+    parts = re.fullmatch(r"(.{9,}?)( \(.*| \+ .*)", name)
+    if parts and len(parts[2]) > len(parts[1]) and metrics.horizontalAdvance(name) > room:
+        name = f"{parts[1][:4].rstrip(' -')}…{parts[2]}"
+    return metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+
+
+def label(text: str = "", name: str = "", *, wrap: bool = False) -> QLabel:
+    """A label that shows its text as it is."""
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setObjectName(name)
+    made.setWordWrap(wrap)
+    return made
+
+
+def add_item(menu: QMenu, text: str, run: Callable[[], object], checked: bool | None = None) -> QAction:
+    """A menu item whose text may be the user's."""
+    action = menu.addAction(shorten(text, 80).replace("&", "&&"))
+    action.setCheckable(checked is not None)
+    action.setChecked(bool(checked))
+    action.triggered.connect(lambda: run())
+    return action
+
+
+def popup_menu(parent: QWidget) -> QMenu:
+    """A menu for one showing."""
+    menu = QMenu(parent)
+    menu.aboutToHide.connect(menu.deleteLater)
+    return menu
+
+
+def card() -> tuple[QFrame, QVBoxLayout]:
+    """A bordered panel."""
+    frame = QFrame()
+    frame.setObjectName("card")
+    layout = QVBoxLayout(frame)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(0)
+    return frame, layout
+
+
+def tab_bar(name: str, *titles: str) -> QTabBar:
+    """Underlined tabs."""
+    tabs = QTabBar()
+    tabs.setAccessibleName(name)
+    tabs.setDrawBase(False)
+    tabs.setExpanding(False)
+    for title in titles:
+        tabs.addTab(title)
+    return tabs
+
+
+class TextBox(QLineEdit):
+    """A line edit that leaves the window its keys: Export, a pasted table, and Undo once nothing is being typed."""
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and _is_for_window(event, self)
+        ):
+            event.ignore()
+            return False
+        return super().event(event)
+
+
+def _is_for_window(event: QKeyEvent, box: QLineEdit) -> bool:
+    if event.matches(QKeySequence.StandardKey.Paste):
+        mime = QApplication.clipboard().mimeData()
+        return bool(mime and (re.search(r"\S\s*?[\t\n]\s*\S", mime.text()[:10_000]) or not mime.hasText()))
+    if event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo):
+        return not box.isModified()
+    # On X11, a line edit takes these for Emacs's end of line and kill line.
+    return event.modifiers() == Qt.KeyboardModifier.ControlModifier and event.key() in (Qt.Key.Key_E, Qt.Key.Key_K)
+
+
+class Line(QWidget):
+    """One line of text, cut to fit. Unlike a label's, a change of text does not lay the window out again."""
+
+    def __init__(self, colour: str, scale: float = 1, *, bold: bool = False) -> None:
+        super().__init__()
+        self._colour, self._text = colour, ""
+        self.setFont(theme.font(scale, bold=bold))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, self.fontMetrics().height() + 2)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            self.setToolTip(tip(self._text) if self.fontMetrics().horizontalAdvance(self._text) > self.width() else "")
+        return super().event(event)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(theme.colours[self._colour])
+            text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)

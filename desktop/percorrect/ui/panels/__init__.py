@@ -1,0 +1,1 @@
+"""The parts of the window that show and change the buyer's side of the sum."""

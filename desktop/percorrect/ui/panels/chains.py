@@ -1,0 +1,120 @@
+"""Building and finding chains."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QListWidget, QListWidgetItem, QPushButton, QWidget
+
+from percorrect.catalog.selection import ARROW, check_sentence
+from percorrect.core.figures import exact_percent
+from percorrect.document.value import Document
+from percorrect.economics.chains import MOST_STEPS
+from percorrect.report import chains
+from percorrect.ui.controls.fields import NumberBox, Picker
+from percorrect.ui.controls.widgets import label
+from percorrect.ui.state.jobs import Lane
+from percorrect.ui.state.store import Store
+
+Chain = tuple[str, ...]
+
+
+class ChainsDialog(QDialog):
+    """A ticked chain is a candidate in the ranking."""
+
+    def __init__(self, store: Store, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Chains: try one model, and on failure another")
+        self._store = store
+        self._picked: list[object] = [None] * MOST_STEPS
+        self._listed: dict[Chain, str] = {}
+        self._searched: object = None
+        self.lane = Lane(self)
+        self.message, self._assumption = label(wrap=True), label(name="muted", wrap=True)
+        self.lane.failed.connect(self.message.setText)
+        self.steps = [Picker(f"Step {step + 1}", partial(self._pick, step)) for step in range(MOST_STEPS)]
+        self.add, self.search = QPushButton("&Add"), QPushButton("&Find chains")
+        self.add.clicked.connect(self._add)
+        self.search.clicked.connect(self.find_chains)
+        self.cost = NumberBox("The check costs", lambda cost: self._set_check(cost=cost or 0.0))
+        self.misses = NumberBox(
+            "The check misses", lambda share: self._set_check(miss_rate=(share or 0) / 100), high=100
+        )
+        self.list = QListWidget()
+        self.list.setAccessibleName("Chains")
+        self.list.setWordWrap(True)
+        self.list.setSpacing(3)
+        self.list.itemChanged.connect(self._ticked, Qt.ConnectionType.QueuedConnection)
+        row = QHBoxLayout()
+        for widget in (*self.steps, self.add, self.search):
+            row.addWidget(widget, isinstance(widget, Picker))
+            widget.setProperty("autoDefault", False)
+        form = QFormLayout(self)
+        form.addRow(row)
+        form.addRow(self.message)
+        form.addRow(self.list)
+        form.addRow("Each check for failure costs", self.cost)
+        form.addRow("Failures that it misses", self.misses)
+        form.addRow(self._assumption)
+        self.resize(760, 420)
+
+    def show_report(self) -> None:
+        """Follow the document."""
+        report, choices = self._store.report, self._store.report.document.choices
+        found = report.candidates
+        # What a search found holds only for the results and the check that it was made with.
+        if (basis := (report.analysis.reading, replace(choices, chains=()))) != self._searched:
+            self._searched, self._listed = basis, {}
+            self.lane.cancel()
+            self.message.clear()
+        options = [(found.names[row], found.keys[row]) for row in chains.steps(report)[:300]]
+        for step, (picker, title) in enumerate(zip(self.steps, ("Try…", "then…", "and last (optional)…"), strict=True)):
+            if self._picked[step] not in dict(options).values():
+                self._picked[step] = None
+            picker.show_options([(title, None), *options], self._picked[step])
+        self.add.setEnabled(2 <= len(self._chain()) == len(set(self._chain())))
+        if not options:
+            self.message.setText(chains.NEEDS_TASKS)
+        self.cost.show_text(report.round_money(choices.check.cost))
+        self.misses.show_text(exact_percent(choices.check.miss_rate))
+        self._assumption.setText(check_sentence(choices.check, report.currency))
+        for chain in choices.chains:
+            rows = map(report.field.find, chain)
+            self._listed.setdefault(chain, ARROW.join("?" if row is None else report.name(row) for row in rows))
+        self.list.blockSignals(True)
+        while self.list.count() > len(self._listed):
+            self.list.takeItem(0)
+        for place, (chain, text) in enumerate(self._listed.items()):
+            item = self.list.item(place) or QListWidgetItem(self.list)
+            item.setText(text)
+            item.setCheckState(Qt.CheckState.Checked if chain in choices.chains else Qt.CheckState.Unchecked)
+        self.list.blockSignals(False)
+
+    def find_chains(self) -> None:
+        """Search in the background."""
+        self.message.setText("Searching…")
+        self.lane.start("", partial(chains.find, self._store.report), self._found)
+
+    def _found(self, offers: list[chains.Offer]) -> None:
+        self._listed = {offer.keys: offer.sentence for offer in offers}
+        self.message.setText("Tick a chain to rank it." if offers else "No chain improves the frontier.")
+        self.show_report()
+
+    def _chain(self) -> Chain:
+        return tuple(str(key) for key in self._picked if key is not None)
+
+    def _pick(self, step: int, key: object) -> None:
+        self._picked[step] = key
+        self.show_report()
+
+    def _add(self) -> None:
+        self._store.change("Add chain", partial(chains.with_chains, added=[self._chain()]))
+
+    def _ticked(self) -> None:
+        ticked = (
+            chain for n, chain in enumerate(self._listed) if self.list.item(n).checkState() == Qt.CheckState.Checked
+        )
+        self._store.change("Chains", partial(Document.choosing, chains=tuple(ticked)))
+
+    def _set_check(self, **changes: float) -> None:
+        self._store.change("Check", lambda d: d.choosing(check=replace(d.choices.check, **changes)))

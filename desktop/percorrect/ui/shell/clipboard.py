@@ -1,0 +1,89 @@
+"""Copying cells out, and telling a block of values from a table when they come in."""
+
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QApplication
+
+from percorrect.core.roles import Role
+from percorrect.edits import editing
+from percorrect.export import text as written
+from percorrect.formats import delimited, layout
+from percorrect.interpret.values import headers
+from percorrect.loading import files
+from percorrect.report import method
+from percorrect.ui.grid.editable import EditableView
+from percorrect.ui.grid.ranking_model import RankingModel
+from percorrect.ui.state.jobs import Lane
+
+# More cells than this are turned into text in the background, and more than _MOST_HTML go as plain text only.
+_INSTANT_CELLS, _MOST_HTML = 3_000, 200_000
+_NAMED_ROLES = (Role.NAME, Role.AGENT, Role.RATE, Role.CORRECT, Role.OUTCOME, Role.COST, Role.TASKS, Role.TASK)
+Rows = list[list[str]]
+
+
+def copy_selection(view: EditableView, lane: Lane) -> None:
+    """Copy the selected rows and columns."""
+    rows = view.selected_rows()
+    columns = sorted({column for _, left, right in view.areas() for column in range(left, right + 1)})
+    if columns:
+        copy(view.sheet.copier(rows, columns), view, columns, len(rows), lane, header=False)
+
+
+def copy_ranking(view: EditableView, model: RankingModel, lane: Lane) -> None:
+    """Copy the whole ranking with its header, as it is shown."""
+    report, outputs, order = model.report, model.outputs, model.order
+
+    def cells() -> Rows:
+        assumption = method.chain_assumption(report)
+        return written.shown_rows(report, outputs, order) + ([["", assumption]] if assumption else [])
+
+    copy(cells, view, range(model.columnCount()), model.rowCount(), lane, header=True)
+
+
+def copy(
+    cells: Callable[[], Rows], view: EditableView, columns: Sequence[int], rows: int, lane: Lane, *, header: bool
+) -> None:
+    """Put cells on the clipboard as tab-separated text and as HTML."""
+    worded = np.flatnonzero([not view.sheet.headings[column].right for column in columns]).tolist()
+    size = rows * len(columns)
+
+    def flavours() -> tuple[str, str]:
+        found = cells()
+        text = written.delimited(found, "\t")
+        html = written.html_table(found, header=header, text_columns=worded) if size <= _MOST_HTML else ""
+        return text.removesuffix("\n") if size == 1 else text, html
+
+    def offer(content: tuple[str, str]) -> None:
+        mime = QMimeData()
+        mime.setText(content[0])
+        if content[1]:
+            mime.setHtml(content[1])
+        QApplication.clipboard().setMimeData(mime)
+
+    if size <= _INSTANT_CELLS:
+        offer(flavours())
+    else:
+        lane.start("Copying", flavours, offer)
+
+
+def block_of(html: str, text: str) -> Rows | None:
+    """The cells of a block of values; None for a table with a header, or anything else that a reader should take."""
+    from_page = "<th" in html.replace("<thead", "").lower() and not files.is_from_spreadsheet(html)
+    if not text or from_page or text.count("\t") + text.count("\n") > editing.MOST_CELLS:
+        return None
+    rows = [row or [""] for row in delimited.split(files.copied_text(html, text), "\t")]
+    if len(rows) == 1:
+        return None if re.match(r'\s*(?:\[\s*)?\{\s*"|\s*<table', text) else rows
+    if all(len(row) == 1 for row in rows):
+        structured = sum(
+            not layout.is_value(cell) and bool(re.search(r"[,;|│:{<]|  |\d%", cell)) for (cell,) in rows[:20]
+        )
+        return None if 2 * structured >= len(rows[:20]) else rows
+    for row in rows[:5]:
+        named = [cell for cell in row if any(headers.rank(role, cell) is not None for role in _NAMED_ROLES)]
+        if len(named) > 1 and not any(map(layout.is_value, named)):
+            return None
+    return rows

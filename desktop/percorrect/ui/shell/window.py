@@ -1,0 +1,217 @@
+"""The window's frame: menus, toolbar and pages. It needs only Qt, so it is on screen while the rest loads."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QMainWindow,
+    QMenu,
+    QSizePolicy,
+    QStackedWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from percorrect.loading.samples import Sample, samples
+from percorrect.ui.controls import theme
+from percorrect.ui.controls.bars import Banner
+from percorrect.ui.controls.widgets import TextBox, add_item, tip
+from percorrect.ui.shell import recent
+from percorrect.ui.shell.commands import COMMANDS, EXPORT_MENU, MENUS
+from percorrect.ui.shell.welcome import Welcome
+from percorrect.ui.state.jobs import Lane
+
+if TYPE_CHECKING:
+    from percorrect.ui.shell.controller import Controller
+    from percorrect.ui.shell.recovery import Copy
+
+# What a first paste and a first export would otherwise wait for.
+_LATER = ("percorrect.formats.html", "percorrect.export.workbook")
+_SIZE, _FRAME = QSize(1366, 820), QSize(20, 50)
+
+
+class Window(QMainWindow):
+    """One document."""
+
+    # Nothing else keeps a window alive.
+    _open: ClassVar[list[Window]] = []
+
+    @classmethod
+    def open(cls, paths: Sequence[Path] = ()) -> Window:
+        """Show a new window, and then load these files into it."""
+        window = cls()
+        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        cls._open.append(window)
+        window.show()
+        load = partial(importlib.import_module, "percorrect.ui.shell.controller")
+        QTimer.singleShot(0, window, lambda: window._warming.start("", load, lambda _: window._begin(paths)))
+        return window
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("percorrect[*]")
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self._warming = Lane(self)
+        self.commands: dict[str, QAction] = {}
+        for command in COMMANDS:
+            action = self.commands[command.name] = QAction(command.title, self)
+            action.setShortcuts(command.shortcuts())
+            action.setEnabled(not command.needs)
+            action.triggered.connect(partial(self._run, command.run))
+        self.commands["assumptions"].setCheckable(True)
+        self.addActions(list(self.commands.values()))
+        for title, items in MENUS.items():
+            self._fill(self.menuBar().addMenu(title), items)
+        self.filter: TextBox = TextBox()
+        self._build_toolbar()
+        # The offer of recovered work has a banner of its own, so that no other message takes its place.
+        self.rescue, self.banner, self.pages = Banner(), Banner(), QStackedWidget()
+        self.pages.addWidget(welcome := Welcome(self.commands, self._open_sample))
+        centre = QWidget()
+        layout = QVBoxLayout(centre)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.rescue)
+        layout.addWidget(self.banner)
+        layout.addWidget(self.pages, 1)
+        self.setCentralWidget(centre)
+        self.statusBar().setSizeGripEnabled(False)
+        welcome.setFocus()
+        saved = QSettings().value("geometry")
+        if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
+            room = self.screen().availableSize()
+            self.resize(_SIZE.boundedTo(room))
+            if _SIZE.boundedTo(room - _FRAME) != _SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    @cached_property
+    def controller(self) -> Controller:
+        """Made on first use, which waits for the libraries if they are still loading."""
+        from percorrect.ui.shell.controller import Controller
+
+        return Controller(self)
+
+    @staticmethod
+    def close_all() -> None:
+        """Close every window, each with its own offer to save."""
+        QApplication.closeAllWindows()
+
+    def _begin(self, paths: Sequence[Path]) -> None:
+        self.controller.documents.open(paths)
+        self.controller.documents.offer_recovery(self._restore_in_new_window)
+        QTimer.singleShot(10, self, self.controller.workspace.warm_up)
+        QTimer.singleShot(
+            700, self, lambda: self._warming.start("", lambda: [*map(importlib.import_module, _LATER)], len)
+        )
+
+    def _restore_in_new_window(self, copy: Copy) -> None:
+        self.open().controller.documents.restore(copy)
+
+    def _run(self, command: Callable[[Controller], object], _: bool = False) -> None:
+        self.controller.run(command)
+
+    def _open_sample(self, sample: Sample) -> None:
+        self._run(lambda controller: controller.documents.open_sample(sample))
+
+    def _fill(self, menu: QMenu, items: Sequence[str | None]) -> None:
+        for item in items:
+            if item is None:
+                menu.addSeparator()
+            elif item in self.commands:
+                menu.addAction(self.commands[item])
+            elif item == "&Export":
+                self._fill(menu.addMenu(item), EXPORT_MENU)
+            else:
+                self._fill_when_shown(menu.addMenu(item), item.replace("&", ""))
+
+    def _fill_when_shown(self, menu: QMenu, title: str) -> None:
+        def fill() -> None:
+            menu.clear()
+            if title == "Samples":
+                for sample in samples():
+                    add_item(menu, sample.title, partial(self._open_sample, sample)).setToolTip(tip(sample.credit))
+                menu.setToolTipsVisible(True)
+            elif title == "Theme":
+                for scheme in theme.SCHEMES:
+                    add_item(menu, scheme.title(), partial(theme.choose, scheme), scheme == theme.chosen())
+            elif title == "Recent":
+                for path in recent.paths():
+                    add_item(menu, f"{path.name}  ({path.parent.name})", partial(self._open_recent, path))
+                if not menu.isEmpty():
+                    add_item(menu, "Clear this list", recent.forget)
+            else:
+                self.controller.fill_menu(title, menu)
+            if menu.isEmpty():
+                menu.addAction("None").setEnabled(False)
+
+        menu.aboutToShow.connect(fill)
+
+    def _open_recent(self, path: Path) -> None:
+        self._run(lambda controller: controller.documents.open([path]))
+
+    def _build_toolbar(self) -> None:
+        bar = self.addToolBar("Toolbar")
+        bar.setMovable(False)
+
+        def add(name: str, text: str) -> QWidget:
+            self.commands[name].setIconText(text)
+            bar.addAction(self.commands[name])
+            return bar.widgetForAction(self.commands[name])
+
+        add("open", "Open")
+        add("paste", "Paste")
+        sample_button = QToolButton()
+        sample_button.setText("Samples ▾")
+        sample_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        sample_button.setMenu(menu := QMenu(sample_button))
+        self._fill_when_shown(menu, "Samples")
+        bar.addWidget(sample_button)
+        add("undo", "Undo")
+        add("redo", "Redo")
+        self.filter.setPlaceholderText("Filter models")
+        self.filter.setAccessibleName("Filter models by name")
+        self.filter.setToolTip(
+            tip("Rank only the models whose names have these words. Separate alternatives with commas.")
+        )
+        self.filter.setClearButtonEnabled(True)
+        self.filter.setFixedWidth(220)
+        self.filter.setEnabled(False)
+        bar.addWidget(self.filter)
+        add("assumptions", "Assumptions")
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        bar.addWidget(gap)
+        export = add("export", "Export to Excel")
+        export.setObjectName("primary")
+        export.style().polish(export)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        mime = event.mimeData()
+        if any(url.isLocalFile() for url in mime.urls()) or (not mime.hasUrls() and (mime.hasHtml() or mime.hasText())):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._run(lambda controller: controller.receive(event.mimeData()))
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if "controller" in self.__dict__ and not self.controller.close():
+            event.ignore()
+            return
+        self._warming.cancel()
+        self._warming.wait()
+        QSettings().setValue("geometry", self.saveGeometry())
+        if self in self._open:
+            QTimer.singleShot(0, partial(self._open.remove, self))

@@ -1,0 +1,125 @@
+"""The window's content once there is a document: verdict, notices, grid and side panel, kept in step."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
+
+from percorrect.core.roles import Role
+from percorrect.ui.charts.panel import FRONTIER, ChartPanel
+from percorrect.ui.controls import prompts
+from percorrect.ui.controls.scale import Scale
+from percorrect.ui.grid.sheets import DATA, Sheets
+from percorrect.ui.panels.assumptions import AssumptionsPanel
+from percorrect.ui.panels.chains import ChainsDialog
+from percorrect.ui.panels.notices import NoticeBar
+from percorrect.ui.panels.prices import PricesDialog
+from percorrect.ui.panels.top import Top
+from percorrect.ui.state.store import Store
+
+
+class Workspace(QWidget):
+    """Every part reads the store's report; only the scale and the selection are passed between them."""
+
+    def __init__(self, store: Store, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._store = store
+        self.scale = Scale()
+        self._fitted_to: object = None
+        self.top, self.notices = Top(store), NoticeBar(store)
+        self.sheets, self.charts = Sheets(store, actions), ChartPanel(store)
+        self.assumptions: AssumptionsPanel | None = None
+        self.dialogs: dict[str, PricesDialog | ChainsDialog] = {}
+        self._side = QStackedWidget()
+        self._side.addWidget(self.charts)
+        self.splitter = QSplitter(Qt.Orientation.Horizontal)
+        self.splitter.setHandleWidth(8)
+        self.splitter.setChildrenCollapsible(False)
+        for place, (pane, share) in enumerate(((self.sheets, 66), (self._side, 34))):
+            self.splitter.addWidget(pane)
+            self.splitter.setStretchFactor(place, share)
+        self.splitter.setSizes([6600, 3400])
+        if isinstance(saved := QSettings().value("splitter"), QByteArray):
+            self.splitter.restoreState(saved)
+        self.splitter.splitterMoved.connect(lambda: QSettings().setValue("splitter", self.splitter.saveState()))
+        body = QVBoxLayout()
+        body.setContentsMargins(10, 8, 10, 0)
+        body.addWidget(self.splitter)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.top)
+        layout.addWidget(self.notices)
+        layout.addLayout(body, 1)
+
+        store.changed.connect(self._show_report)
+        self.sheets.selected.connect(self._show_charts)
+        self.notices.view_wanted.connect(self.show_view)
+        self.charts.winners.dragged.connect(self.top.set_amount)
+        self.charts.winners.released.connect(store.end_gesture)
+        for chart in self.charts.charts.values():
+            chart.picked.connect(self.sheets.pick)
+
+    def warm_up(self) -> None:
+        """Use an idle moment for what the first ranking would otherwise wait for."""
+        self.ensurePolished()
+        QTimer.singleShot(10, self, self.charts.charts[FRONTIER].warm_up)
+
+    def show_assumptions(self, shown: bool) -> None:
+        """Put the Assumptions panel in the charts' place, or the charts back."""
+        if self.assumptions is None:
+            self.assumptions = AssumptionsPanel(self._store)
+            self.assumptions.view_wanted.connect(self.show_view)
+            self._side.addWidget(self.assumptions)
+        self._side.setCurrentWidget(self.assumptions if shown else self.charts)
+        self._show_report()
+
+    def show_view(self, name: str) -> None:
+        """Go to where a notice points."""
+        if name == "unranked":
+            self.sheets.show_unranked()
+        elif name == "data":
+            self.sheets.tabs.setCurrentIndex(DATA)
+        elif name == "versions":
+            for view in [view for view in self._store.report.analysis.reading.views if Role.VERSION in view][:1]:
+                prompts.ask_filter(self, self._store, view, view.roles.columns[Role.VERSION])
+        else:
+            if name not in self.dialogs:
+                self.dialogs[name] = (PricesDialog if name == "prices" else ChainsDialog)(self._store, self)
+            self.dialogs[name].show_report()
+            self.dialogs[name].show()
+            self.dialogs[name].activateWindow()
+
+    def next_pane(self) -> None:
+        """Move the keyboard to the next part of the window, since Tab stays inside a sheet."""
+        stops: list[QWidget] = [self.top.slider, self.notices, self.sheets.view, self._side]
+        stops = [stop for stop in stops if stop.isVisible() and stop.isEnabled()]
+        focus = self.window().focusWidget()
+        here = next((n for n, stop in enumerate(stops) if focus and (stop is focus or stop.isAncestorOf(focus))), -1)
+        stop = stops[(here + 1) % len(stops)]
+        inside = (
+            w
+            for w in (stop, *stop.findChildren(QWidget))
+            if w.isVisible() and w.focusPolicy() & Qt.FocusPolicy.TabFocus
+        )
+        next(inside, stop).setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _show_report(self) -> None:
+        report = self._store.report
+        # The track keeps its range under a drag, and grows only for an amount typed beyond its end.
+        fitted_to = (report.field, report.ranking.basis)
+        if fitted_to != self._fitted_to or report.ranking.wrong_cost > 10.0**self.scale.high:
+            self._fitted_to, self.scale = fitted_to, Scale.fitted(report)
+        self.top.show_report(self.scale)
+        self.notices.show_report()
+        self.sheets.show_report()
+        self._show_charts()
+        if self.assumptions and self._side.currentWidget() is self.assumptions:
+            self.assumptions.show_report()
+        for dialog in self.dialogs.values():
+            if dialog.isVisible():
+                dialog.show_report()
+
+    def _show_charts(self) -> None:
+        self.charts.show_report(self.scale, self.sheets.candidates())

@@ -1,0 +1,90 @@
+"""Work off the UI thread."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from percorrect.core import progress
+from percorrect.core.errors import InputError
+
+
+class Lane(QObject):
+    """Runs one job at a time. A new job cancels the one before, so a stale result never lands."""
+
+    # What the job is doing, or "" once it has ended.
+    stepped = Signal(str)
+    # Why the job could not be done. An unexpected error is raised on the UI thread as well.
+    failed = Signal(str)
+    _arrived = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._job: object | None = None
+        self._threads: list[threading.Thread] = []
+        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        """Whether a result is still to come."""
+        return self._job is not None
+
+    def start(self, step: str, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
+        """Do `work` in the background, and give its result to `done` on the UI thread."""
+        self._job = job = object()
+        thread = threading.Thread(target=self._run, args=(job, work, done), daemon=True)
+        self._threads = [*(other for other in self._threads if other.is_alive()), thread]
+        self.stepped.emit(step)
+        thread.start()
+
+    def cancel(self) -> None:
+        """Drop the job. It stops at its next progress report."""
+        if self.busy:
+            self._job = None
+            self.stepped.emit("")
+
+    def wait(self) -> None:
+        """Block until no job is running."""
+        for thread in self._threads:
+            thread.join()
+
+    def _run(self, job: object, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
+        told = 0.0
+
+        def listen(step: str) -> None:
+            nonlocal told
+            if self._job is not job:
+                raise progress.Cancelled
+            if time.monotonic() - told > 0.1:
+                told = time.monotonic()
+                self._arrived.emit(job, partial(self.stepped.emit, step))
+
+        try:
+            with progress.listening(listen):
+                outcome = partial(self._finish, partial(done, work()))
+        except progress.Cancelled:
+            return
+        except Exception as error:
+            outcome = partial(self._finish, partial(self._fail, error))
+        # The window may have closed meanwhile.
+        with suppress(RuntimeError):
+            self._arrived.emit(job, outcome)
+
+    def _deliver(self, job: object, outcome: Callable[[], object]) -> None:
+        if job is self._job:
+            outcome()
+
+    def _finish(self, then: Callable[[], object]) -> None:
+        self.cancel()
+        then()
+
+    def _fail(self, error: Exception) -> None:
+        if isinstance(error, InputError | MemoryError):
+            self.failed.emit(str(error) if isinstance(error, InputError) else "There is not enough memory for this.")
+        else:
+            self.failed.emit("That did not work, and nothing was changed.")
+            raise error

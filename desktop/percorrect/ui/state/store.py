@@ -1,0 +1,165 @@
+"""The open document, its history, and the report that the window shows."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from percorrect.catalog.analysis import Analysis, analyse
+from percorrect.core import progress
+from percorrect.core.errors import InputError
+from percorrect.document.value import Document
+from percorrect.economics.field import Field
+from percorrect.report.report import Report
+from percorrect.ui.state.jobs import Lane
+
+# Up to this many rows, a change is read at once, which is quicker than the handover to a thread.
+_INSTANT_ROWS = 3_000
+
+
+@dataclass
+class Origin:
+    """Where a line of documents is saved, and which of them needs no saving."""
+
+    path: Path | None = None
+    clean: Document | None = None
+
+
+@dataclass(frozen=True)
+class _Step:
+    label: str
+    document: Document
+    origin: Origin
+
+
+def prepared(document: Document, previous: Analysis | None = None) -> Analysis:
+    """An analysis with the work done that its first showing would otherwise wait for."""
+    report = Report(document, analyse(document, previous))
+    _ = report.ranking.bands, report.field.ties_most_accurate, report.field.accuracy_rank, report.cost_unit
+    report.field.find("")
+    return report.analysis
+
+
+def _draw(field: Field) -> object:
+    # The ranking is painted first, and a change that follows at once cancels this.
+    time.sleep(0.03)
+    progress.report("")
+    return field.draws
+
+
+class Store(QObject):
+    """`document` is always the latest. `report` follows it: at once, or from the background for large tables."""
+
+    changed = Signal()
+    # The chances of being cheapest have become available.
+    drawn = Signal()
+    # The document, or whether it is saved, changed.
+    edited = Signal()
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        empty = Document()
+        self._steps: tuple[_Step, ...] = (_Step("", empty, Origin(clean=empty)),)
+        self._at = 0
+        self._shown: tuple[tuple[_Step, ...], int] = (self._steps, self._at)
+        self._gesture: object = None
+        self._pending = empty
+        self.report = Report(empty)
+        self.reading, self.drawing = Lane(self), Lane(self)
+        self.reading.failed.connect(self._refuse)
+
+    @property
+    def document(self) -> Document:
+        """The document with every change so far."""
+        return self._steps[self._at].document
+
+    @property
+    def origin(self) -> Origin:
+        """Where the document is saved."""
+        return self._steps[self._at].origin
+
+    @property
+    def modified(self) -> bool:
+        """Whether closing now would lose something."""
+        return self.document is not self.origin.clean
+
+    @property
+    def undo_label(self) -> str:
+        """The change that Undo would take back, or ""."""
+        return self._steps[self._at].label
+
+    @property
+    def redo_label(self) -> str:
+        """The change that Redo would make again, or ""."""
+        return self._steps[self._at + 1].label if self._at + 1 < len(self._steps) else ""
+
+    def change(self, label: str, change: Callable[[Document], Document], gesture: object = None) -> bool:
+        """Make a change, and say whether it was accepted. Changes in a row with one `gesture` are one step."""
+        try:
+            document = change(self.document)
+        except InputError as error:
+            self.failed.emit(str(error))
+            return False
+        if document != self.document:
+            at = self._at if gesture is not None and gesture == self._gesture else self._at + 1
+            self._go((*self._steps[:at], _Step(label, document, self.origin)), at)
+            self._gesture = gesture
+        return True
+
+    def put(self, label: str, analysis: Analysis, origin: Origin | None = None) -> None:
+        """Show a document that was read in the background. An `origin` starts a new line of documents."""
+        step = _Step(label, analysis.document, origin or self.origin)
+        self._go((*self._steps[: self._at + 1], step), self._at + 1, analysis)
+
+    def end_gesture(self) -> None:
+        """Make the next change a step of its own."""
+        self._gesture = None
+
+    def undo(self) -> None:
+        """Go one step back."""
+        if self.undo_label:
+            self._go(self._steps, self._at - 1)
+
+    def redo(self) -> None:
+        """Go one step forward."""
+        if self.redo_label:
+            self._go(self._steps, self._at + 1)
+
+    def cancel(self) -> None:
+        """Give up the changes that are still being read."""
+        self.reading.cancel()
+        self._go(*self._shown)
+
+    def mark_saved(self, origin: Origin, document: Document, path: Path) -> None:
+        """Record a finished save."""
+        origin.path, origin.clean = path, document
+        self.edited.emit()
+
+    def _go(self, steps: tuple[_Step, ...], at: int, ready: Analysis | None = None) -> None:
+        self._steps, self._at, self._gesture = steps, at, None
+        document, known = self.document, ready or self.report.analysis
+        self.edited.emit()
+        if known.fits(document) or document.row_count <= _INSTANT_ROWS:
+            self.reading.cancel()
+            try:
+                self._show(known)
+            except InputError as error:
+                self._refuse(str(error))
+        elif not (self.reading.busy and replace(self._pending, assumptions=document.assumptions) == document):
+            self._pending = document
+            self.reading.start("Updating the ranking", lambda: prepared(document, known), self._show)
+
+    def _show(self, known: Analysis) -> None:
+        before = self.report.field
+        self.report, self._shown = Report(self.document, known), (self._steps, self._at)
+        self.changed.emit()
+        if (field := self.report.field) is not before:
+            self.drawing.start("", partial(_draw, field), lambda _: self.drawn.emit())
+
+    def _refuse(self, message: str) -> None:
+        self.cancel()
+        self.failed.emit(message)

@@ -1,0 +1,82 @@
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from percorrect.core.errors import InputError
+from percorrect.document import storage
+from percorrect.export.text import as_json
+from percorrect.loading import files
+from percorrect.report.report import Report
+
+# Saved by version 0.1.0. It must open, whole, in every later release: never regenerate it.
+VERSION_1 = Path(__file__).parents[1] / "documents" / "version-1.percorrect"
+
+
+def altered(change):
+    out = io.BytesIO()
+    with zipfile.ZipFile(VERSION_1) as old, zipfile.ZipFile(out, "w") as new:
+        description = json.loads(old.read("percorrect.json"))
+        change(description)
+        for name in old.namelist():
+            new.writestr(name, json.dumps(description) if name == "percorrect.json" else old.read(name))
+    return out.getvalue()
+
+
+def test_a_version_1_document_opens_whole():
+    report = Report(files.open_paths([VERSION_1]))
+    result = json.loads(as_json(report))
+    assert (result["wrong_cost"], result["basis"], report.assumptions.confidence) == (2, "task", 0.95)
+    assert {row["name"]: (row["success_rate"], row["cost_per_task"]) for row in result["ranking"]} == {
+        "cheap → dear": pytest.approx((0.725, 0.001 + 0.01 + 0.45 * 0.03)),
+        "4.10": pytest.approx((0.8, 0.2)),
+        "typed": pytest.approx((0.9, 0.45)),
+        "local": pytest.approx((0.55, 0)),
+        "dear": pytest.approx((0.75, 0.03)),
+        "cheap": pytest.approx((0.5, 0.001)),
+    }
+    assert {row["name"]: row["reason"] for row in result["unranked"]} == {
+        "banned": "excluded by you",
+        "weak": "below the minimum success rate of 30.0%",
+    }
+    assert report.name(report.ranking.baseline) == "4.10"
+    assert (report.assumptions.volume, report.assumptions.switching_cost) == (1000, 50)
+    assert [sheet.cells.table.name for sheet in report.document.sources[0].sheets] == ["Old", "New"]
+    assert report.document.sources[0].sheet.cells.original(0, 3) == "$30"
+
+
+def test_saving_again_changes_nothing(tmp_path):
+    storage.write(files.open_paths([VERSION_1]), tmp_path / "again.percorrect")
+    before, after = (Report(files.open_paths([path])) for path in (VERSION_1, tmp_path / "again.percorrect"))
+    assert as_json(after) == as_json(before)
+    assert after.document.sources[0].files == before.document.sources[0].files
+
+
+def test_a_newer_version_says_so():
+    with pytest.raises(InputError, match=r"saved by a newer percorrect \(format 2"):
+        files.open_bytes(altered(lambda file: file.update(version=2)), "work.percorrect")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda file: file.pop("document"),
+        lambda file: file["document"]["assumptions"].update(wrong_cost="a lot"),
+        lambda file: file["document"]["assumptions"].update(basis="week"),
+        lambda file: file["document"]["sources"][0].update(chosen=7),
+        lambda file: file["document"]["sources"][1]["sheets"][0]["cells"].update(rows=[[0, 999]]),
+        lambda file: file["document"]["sources"][1]["sheets"][0].update(roles={"0": "chef"}),
+    ],
+)
+def test_a_description_that_does_not_fit_is_damage(change):
+    with pytest.raises(InputError, match="damaged"):
+        files.open_bytes(altered(change), "work.percorrect")
+
+
+def test_a_file_cut_off_anywhere_is_damage():
+    whole = VERSION_1.read_bytes()
+    for end in range(0, len(whole), 211):
+        with pytest.raises(InputError, match="damaged"):
+            files.open_bytes(whole[:end], "work.percorrect")
