@@ -160,6 +160,8 @@ class Table:
     cut_off: bool = False
     # Shared by tables that sit side by side in a nested file, such as one for each model.
     family: str = ""
+    # The caption, and the text just above and below, which may give the units.
+    context: str = ""
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0
