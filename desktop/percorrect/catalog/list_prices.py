@@ -1,0 +1,198 @@
+"""The list prices that genai-prices ships, found by a model's identity.
+
+Its own matching goes by how a name starts or what it contains, which gives a distilled R1 the price of R1.
+"""
+
+import datetime
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from percorrect.catalog.name_dates import calendar_date, editions
+from percorrect.catalog.name_parts import SIZE
+from percorrect.catalog.name_words import fold, vocabulary
+from percorrect.catalog.names import COMBINED, identify, same_model
+from percorrect.core.model_id import ModelId
+from percorrect.document.value import Price
+
+if TYPE_CHECKING:
+    from decimal import Decimal
+
+    from genai_prices.types import MatchLogic, ModelInfo, Provider, TieredPrices
+
+_MARKETPLACE = "openrouter"
+# OpenAI prices a fine-tune by its base model, whatever owner and job follow.
+_FINE_TUNE = re.compile(r"(?:openai[/:])?(ft:gpt[^:]+)(?::.*)?")
+
+
+@dataclass(frozen=True)
+class Listed:
+    """An entry of the price list."""
+
+    # "seller/entry"
+    model: str
+    price: Price
+    # Longer requests than this many tokens cost more, which a log's sums cannot show.
+    tier: float = math.inf
+
+
+@dataclass(frozen=True)
+class _Spelling:
+    """One of the names under which a seller lists an entry."""
+
+    identity: ModelId
+    entry: "ModelInfo"
+    # Whether the entry names its snapshots, or follows the newest: then it is no price for any other snapshot.
+    is_for_certain_dates: bool
+
+
+@lru_cache(4096)
+def list_price(name: str, day: datetime.date | None) -> Listed | None:
+    """A model's standard price in US dollars on a day, or now."""
+    fine_tune = _FINE_TUNE.fullmatch(name)
+    identity = identify(fine_tune[1] if fine_tune else name)
+    for seller in ["openai"] if fine_tune else _sellers(identity):
+        entry = _best_entry(seller, _as_sold(identity, seller), fold(name))
+        if entry and (listed := _priced(seller, entry, day)):
+            return listed
+    return None
+
+
+def listed_names() -> list[str]:
+    """A name for each model that has a list price without naming a host."""
+    makers = [seller for sellers in vocabulary().vendor_sellers.values() for seller in sellers]
+    names: dict[tuple[str, str], str] = {}
+    for seller in [*makers, _MARKETPLACE]:
+        for entry in _providers()[seller].models if seller in _providers() else ():
+            identity = identify(entry.id)
+            key = identity.model, calendar_date(identity.date)
+            if key not in names and not identity.host and "batch" not in entry.id and list_price(entry.id, None):
+                names[key] = entry.id
+    return list(names.values())
+
+
+def _sellers(identity: ModelId) -> list[str]:
+    """Whose prices may hold, the best first."""
+    known = vocabulary()
+    words = identity.model.split("-")
+    if COMBINED in identity.model or "free" in words:
+        return []
+    if identity.host:
+        return [known.host_seller[identity.host]] if identity.host in known.host_seller else []
+    if _builds(identity):
+        return []
+    # The marketplace lists a Prism and a Spotlight, which a buyer's own model of that name is not.
+    if not identity.vendor and not any(SIZE.fullmatch(word) for word in words):
+        return []
+    return [*known.vendor_sellers.get(identity.vendor, ()), _MARKETPLACE]
+
+
+def _builds(identity: ModelId) -> set[str]:
+    return set(vocabulary().quantised.findall(identity.setting))
+
+
+def _as_sold(identity: ModelId, seller: str) -> ModelId:
+    """The identity under which this seller lists a model."""
+    known = vocabulary()
+    if seller in known.vendor_sellers.get(identity.vendor, ()):
+        for name, sold_as in known.sold_as.items():
+            if identify(name).model == identity.model:
+                sold = identify(sold_as)
+                return sold._replace(date=calendar_date(identity.date) or sold.date)
+    return identity
+
+
+def _best_entry(seller: str, identity: ModelId, folded_name: str) -> "ModelInfo | None":
+    if seller not in _providers():
+        return None
+    # A cloud that resells a maker's models at the maker's prices lists only the exceptions.
+    for source in (seller, *(_providers()[seller].fallback_model_providers or ())):
+        fitting = [each for each in _spellings(source).get(identity.model, ()) if _fits(each, identity)]
+        if fitting:
+            return max(fitting, key=lambda each: _closeness(each, identity, folded_name)).entry
+    return None
+
+
+def _fits(spelling: _Spelling, identity: ModelId) -> bool:
+    listed = spelling.identity
+    if not same_model(listed, identity) or not _builds(identity) <= _builds(listed):
+        return False
+    # In a name without a version, such as mistral-large-2402, the date is the version.
+    date_is_version = calendar_date(identity.date) and not any(character.isdigit() for character in identity.model)
+    return not (date_is_version and spelling.is_for_certain_dates and not calendar_date(listed.date))
+
+
+def _closeness(spelling: _Spelling, identity: ModelId, folded_name: str) -> tuple[bool | int | str, ...]:
+    """Of the spellings that fit a name, the greatest is its own."""
+    listed = spelling.identity
+    wanted, offered = editions(identity.date), editions(listed.date)
+    without_host = folded_name.split("/", 1)[-1].removeprefix("bedrock:")
+    return (
+        bool(calendar_date(listed.date)) == bool(calendar_date(identity.date)),
+        _builds(listed) == _builds(identity),
+        # Boards mean the instruction-tuned model, whether or not they say so.
+        -len((wanted ^ offered) & {"preview", "exp", "beta", "latest"}),
+        spelling.entry.is_match(folded_name) or spelling.entry.is_match(without_host),
+        listed.setting == identity.setting,
+        not listed.setting,
+        bool(offered & {"instruct", "it", "chat"}),
+        calendar_date(listed.date),
+    )
+
+
+@cache
+def _providers() -> dict[str, "Provider"]:
+    from genai_prices.data_snapshot import get_snapshot
+
+    return {provider.id: provider for provider in get_snapshot().providers}
+
+
+@cache
+def _spellings(seller: str) -> dict[str, list[_Spelling]]:
+    """A seller's entries, by `ModelId.model`."""
+    by_model: dict[str, list[_Spelling]] = {}
+    for entry in _providers()[seller].models:
+        identities = dict.fromkeys(identify(name) for name in (entry.id, *_whole_names(entry.match)))
+        for_certain_dates = any(calendar_date(each.date) or "latest" in editions(each.date) for each in identities)
+        for identity in identities:
+            by_model.setdefault(identity.model, []).append(_Spelling(identity, entry, for_certain_dates))
+    return by_model
+
+
+def _whole_names(match: "MatchLogic") -> Iterator[str]:
+    """The names in an entry's matching rule. A fragment counts only if it is complete down to a date."""
+    from genai_prices.types import ClauseContains, ClauseEquals, ClauseOr
+
+    if isinstance(match, ClauseOr):
+        for clause in match.or_:
+            yield from _whole_names(clause)
+    elif isinstance(match, ClauseEquals):
+        yield match.equals
+    elif isinstance(match, ClauseContains) and calendar_date(identify(match.contains).date):
+        yield match.contains
+
+
+def _priced(seller: str, entry: "ModelInfo", day: datetime.date | None) -> Listed | None:
+    from genai_prices.types import TieredPrices
+
+    start = datetime.datetime.combine(day or datetime.date.today(), datetime.time(), datetime.UTC)
+    # Off-peak hours are a discount for the user to give, so the day's dearest price is taken.
+    hourly = [entry.get_prices(start + datetime.timedelta(hours=hour)) for hour in range(0, 24, 2)]
+    dearest = max(hourly, key=lambda prices: _base(prices.output_mtok) or 0)
+    rates = (dearest.input_mtok, dearest.output_mtok, dearest.cache_read_mtok, dearest.cache_write_mtok)
+    given, output, cached, written = map(_base, rates)
+    if not given or not output:
+        return None
+    tiers = [tier.start for rate in rates if isinstance(rate, TieredPrices) for tier in rate.tiers]
+    return Listed(f"{seller}/{entry.id}", Price(given, output, cached, written), min(tiers, default=math.inf))
+
+
+def _base(rate: "Decimal | TieredPrices | None") -> float | None:
+    from genai_prices.types import TieredPrices
+
+    if rate is None:
+        return None
+    return float(rate.base if isinstance(rate, TieredPrices) else rate)

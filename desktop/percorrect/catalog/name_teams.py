@@ -1,0 +1,99 @@
+"""A name that holds an agent, or several models."""
+
+import re
+
+from percorrect.catalog.name_parts import SIZE, parse_effort, parse_model, setting_text
+from percorrect.catalog.name_words import fold, split_words, vocabulary
+from percorrect.core.model_id import ModelId
+
+# No model's name is this long, and reading a paragraph by the rules would only be slow.
+_LONGEST_NAME = 300
+_SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹]+")
+_BOLD = re.compile(r"\*\*(.+?)\*\*")
+_PLUS_OR_BRACKET = re.compile(r"[(\[]|[)\]]|\s[+&]\s|(?<=[\w)])\+(?=\w)")
+_AGENT_THEN_MODEL = re.compile(r"\s(?:[-–—/|·×]|w/|with|using)\s|:\s")
+_MODEL_IN_BRACKETS = re.compile(r"([^()]+)\((.+)\)\s*")
+
+
+def parse_name(name: str) -> tuple[str, list[ModelId]]:
+    """A name's agent, or "", and its one or more models in order."""
+    # Folding would turn the footnote in "GPT-5 ¹" into the version 5.1.
+    text = fold(_SUPERSCRIPTS.sub(r"^\g<0>", name))
+    if len(text) > _LONGEST_NAME:
+        return "", [ModelId("", "-".join(text.split()))]
+    members = _split_at_plus(_BOLD.sub(r" \1 ", text))
+    first_model = next((index for index, member in enumerate(members) if _is_model(member)), len(members) - 1)
+    inner_agent, first = _split_off_agent(members[first_model])
+    agents = [*members[:first_model], inner_agent]
+    models = [parse_model(first)]
+    for member in members[first_model + 1 :]:
+        if _key(member) in vocabulary().agents:
+            agents.append(member)
+        elif _is_only_settings(member):
+            models[-1] = with_effort(models[-1], member)
+        else:
+            models.append(parse_model(member))
+    return agent_text(" ".join([*agents, *(model.agent for model in models)])), models
+
+
+def agent_text(folded: str) -> str:
+    """An agent's name without its separators."""
+    words = split_words(folded.replace(" + ", " "))
+    return "" if " ".join(words) in vocabulary().blank else "-".join(words)
+
+
+def with_effort(identity: ModelId, folded: str) -> ModelId:
+    """The identity with the settings that a separate text gives."""
+    return identity._replace(setting=setting_text({*identity.setting.split(), *parse_effort(folded)}))
+
+
+def _key(text: str) -> str:
+    return " ".join(split_words(text))
+
+
+def _split_at_plus(text: str) -> list[str]:
+    """The members of "a + b". A plus in brackets, or in a name such as c++, splits nothing."""
+    members = []
+    start = depth = 0
+    for match in _PLUS_OR_BRACKET.finditer(text):
+        if match[0] in "([":
+            depth += 1
+        elif match[0] in ")]":
+            depth = max(depth - 1, 0)
+        elif not depth and (" + " in match[0] or _has_family(text[match.end() :])):
+            members.append(text[start : match.start()])
+            start = match.end()
+    members.append(text[start:])
+    return members if all(map(split_words, members)) else [text]
+
+
+def _has_family(text: str) -> bool:
+    known = vocabulary()
+    words = known.words(text)
+    # An agent may carry a version: Claude Code 2.1.
+    is_agent = " ".join(word for word in words if not word.lstrip("v")[:1].isdigit()) in known.agents
+    return not is_agent and bool(known.families_in(words))
+
+
+def _is_model(text: str) -> bool:
+    return _has_family(text) or any(SIZE.fullmatch(word) for word in split_words(text))
+
+
+def _is_only_settings(text: str) -> bool:
+    known = vocabulary()
+    return set(known.words(text)) <= known.efforts | known.thinking | known.other_settings
+
+
+def _split_off_agent(text: str) -> tuple[str, str]:
+    """The agent, or "", and the model of "Agent (model)", "Agent with model" or "Agent - model"."""
+    splits = [(text[: match.start()], text[match.end() :]) for match in _AGENT_THEN_MODEL.finditer(text)]
+    if match := _MODEL_IN_BRACKETS.fullmatch(text):
+        splits.append((match[1], match[2]))
+    known = vocabulary()
+    for agent, model in splits:
+        key = _key(agent)
+        is_balanced = agent.count("(") == agent.count(")")
+        if key and is_balanced and not _is_model(agent) and _has_family(model) and parse_model(model).vendor:
+            if key not in known.vendors and key not in known.hosts:
+                return agent, model
+    return "", text

@@ -1,0 +1,127 @@
+"""Which names stand for the same model. `docs/names.md` has the rules."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from functools import cache, lru_cache
+
+from percorrect.catalog.name_dates import dates_agree
+from percorrect.catalog.name_teams import agent_text, parse_name, with_effort
+from percorrect.catalog.name_words import LETTERS, fold, vocabulary
+from percorrect.core.model_id import ModelId
+
+# Stands between the parts of a combination's models, in each field of its identity.
+COMBINED = " + "
+_DIGITS = re.compile("[0-9]+")
+# A suggestion is compared closely with only this many names, and with only the start of a very long one.
+_SHORTLIST = 12
+_COMPARED_LENGTH = 100
+_CLOSE_ENOUGH = 0.72
+
+
+@lru_cache(1 << 17)
+def identify(name: str, agent: str = "", effort: str = "") -> ModelId:
+    """What a name stands for. `agent` and `effort` are the cells of columns that give those apart from the name."""
+    named_agent, models = parse_name(name)
+    if effort:
+        models[0] = with_effort(models[0], fold(effort))
+    # Where a board names the agent both in its column and in the name, it is one agent.
+    agents = dict.fromkeys(filter(None, (agent_text(fold(agent)), named_agent)))
+    identity = models[0] if len(models) == 1 else _combination(models)
+    return identity._replace(agent="-".join(agents))
+
+
+def _combination(models: list[ModelId]) -> ModelId:
+    vendors = {model.vendor for model in models}
+    fields = (COMBINED.join(values) if any(values) else "" for values in zip(*models, strict=True))
+    return ModelId(*fields)._replace(vendor=vendors.pop() if len(vendors) == 1 else "")
+
+
+def same_model(a: ModelId, b: ModelId) -> bool:
+    """Whether one price holds for both. It implies that their `model` is equal."""
+    if a.model != b.model or not _agree(a.vendor, b.vendor):
+        return False
+    return a.date == b.date or all(map(dates_agree, a.date.split(COMBINED), b.date.split(COMBINED)))
+
+
+def same_offer(a: ModelId, b: ModelId) -> bool:
+    """Whether one score, measured cost or discount holds for both."""
+    return a.setting == b.setting and a.agent == b.agent and _agree(a.host, b.host) and same_model(a, b)
+
+
+def _agree(a: str, b: str) -> bool:
+    return a == b or not a or not b
+
+
+def telling_words(identity: ModelId) -> list[str]:
+    """Strings that every spelling of this model contains, once it is NFKC-normalised and casefolded."""
+    telling: list[str] = []
+    for model in identity.model.split(COMBINED):
+        other_names = [other for other, usual in vocabulary().same.items() if usual == model]
+        # A caret is how a superscript is noted, and is not in the name.
+        for run in _runs(model.replace("^", " ")):
+            if run not in _supplied_runs() and all(run in _runs(other) for other in other_names):
+                telling.append(run)
+    return sorted(set(telling), key=lambda run: (-len(run), run))
+
+
+def _runs(text: str) -> list[str]:
+    return LETTERS.findall(text) + _DIGITS.findall(text)
+
+
+@cache
+def _supplied_runs() -> frozenset[str]:
+    """What the rules may put in a model though its name lacks it."""
+    known = vocabulary()
+    respelled = {run for old, new in known.respellings.items() for run in _runs(new) if run not in old}
+    return frozenset({*respelled, *known.lines.values(), *known.thinking, "v"})
+
+
+def suggest(name: str, among: Sequence[str]) -> str | None:
+    """The name among these that `name` most likely means, for the buyer to accept; None if none is close."""
+    others = _indexed(tuple(among))
+    wanted = _compact(name)
+    shared: Counter[int] = Counter()
+    for triple in _triples(wanted):
+        shared.update(others.holding.get(triple, ()))
+    overlap = {index: count / (len(wanted) + len(others.compact[index])) for index, count in shared.items()}
+    shortlist = sorted((index for index in overlap if among[index] != name), key=lambda index: -overlap[index])
+    likeness = {index: _likeness(name, among[index]) for index in shortlist[:_SHORTLIST]}
+    best = max(likeness, key=likeness.__getitem__, default=None)
+    return among[best] if best is not None and likeness[best] >= _CLOSE_ENOUGH else None
+
+
+class _Index:
+    """Names, by the runs of three characters in their models."""
+
+    def __init__(self, names: tuple[str, ...]) -> None:
+        self.compact = [_compact(name) for name in names]
+        self.holding: dict[str, list[int]] = {}
+        for index, compact in enumerate(self.compact):
+            for triple in _triples(compact):
+                self.holding.setdefault(triple, []).append(index)
+
+
+_indexed = lru_cache(2)(_Index)
+
+
+def _compact(name: str) -> str:
+    return identify(name).model[:_COMPARED_LENGTH]
+
+
+def _triples(compact: str) -> list[str]:
+    padded = f"-{compact}-"
+    return list(dict.fromkeys(padded[start : start + 3] for start in range(len(compact))))
+
+
+def _likeness(name: str, other: str) -> float:
+    """From 0 to 1. Names with different numbers are different models, however alike they look."""
+    a, b = _compact(name), _compact(other)
+    fewer, more = sorted(("".join(_DIGITS.findall(model)) for model in (a, b)), key=len)
+    numbers_a, numbers_b = (set(re.findall("[0-9]+(?:[.][0-9]+)*", model)) for model in (a, b))
+    if fewer != more and not (numbers_a <= numbers_b or numbers_b <= numbers_a):
+        return 0
+    words_a, words_b = set(a.split("-")), set(b.split("-"))
+    shared_words = 2 * len(words_a & words_b) / (len(words_a) + len(words_b))
+    return max(shared_words, SequenceMatcher(None, a, b).ratio())

@@ -1,0 +1,71 @@
+"""Who makes the models in a name. An unknown maker is "", because a wrong one could pass as approved."""
+
+import string
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from percorrect.catalog.name_teams import parse_name
+from percorrect.catalog.name_words import LETTERS, fold, phrase, vocabulary
+
+_UNKNOWN = ("",)
+_ONLY_LOWER_CASE_LETTERS = bytes(
+    ord(chr(code).lower()) if chr(code) in string.ascii_letters else ord(" ") for code in range(256)
+)
+_COMPANY_WORDS = frozenset(
+    {"inc", "ltd", "llc", "pbc", "corp", "corporation", "co", "company", "limited", "gmbh", "sas", "group", "holdings"}
+    | {"ai", "lab", "labs", "team", "research", "technology", "technologies", "com"}
+)
+
+
+def vendors_of(name: str) -> tuple[str, ...]:
+    """The maker of each model in a name, each once and in order."""
+    # Most names on a large board hold no known word, and those need no parsing.
+    if name.isascii():
+        if _ascii_clues().isdisjoint(name.encode().translate(_ONLY_LOWER_CASE_LETTERS).split()):
+            return _UNKNOWN
+    elif not _holds_a_clue(fold(name)):
+        return _UNKNOWN
+    return _parsed_vendors(name)
+
+
+def vendors_of_all(names: Sequence[str]) -> list[tuple[str, ...]]:
+    """`vendors_of` for each name."""
+    return list(map(vendors_of, names))
+
+
+def vendor_named(text: str) -> str:
+    """The usual name of the vendor that a cell or the buyer names; any other text as written, trimmed."""
+    vendors = vocabulary().vendors
+    words = phrase(text).split()
+    while " ".join(words) not in vendors and words and words[-1] in _COMPANY_WORDS:
+        words.pop()
+    return vendors.get(" ".join(words), text.strip())
+
+
+@lru_cache(1 << 17)
+def _parsed_vendors(name: str) -> tuple[str, ...]:
+    known = vocabulary().vendor_sellers
+    _, models = parse_name(name)
+    return tuple(dict.fromkeys(model.vendor if model.vendor in known else "" for model in models))
+
+
+def _holds_a_clue(folded: str) -> bool:
+    if not _ascii_clues().isdisjoint(folded.encode(errors="replace").translate(_ONLY_LOWER_CASE_LETTERS).split()):
+        return True
+    return not _clues().isdisjoint(LETTERS.findall(folded))
+
+
+@cache
+def _clues() -> frozenset[str]:
+    """Runs of letters, one of which is in every name that has a known maker."""
+    known = vocabulary()
+    respelled = [old for old, new in known.respellings.items() if not known.families.keys().isdisjoint(new.split())]
+    phrases = [*known.families, *known.lines, *known.vendors, *respelled]
+    single = {runs[0] for runs in map(LETTERS.findall, phrases) if len(runs) == 1}
+    longer = (runs for runs in map(LETTERS.findall, phrases) if single.isdisjoint(runs))
+    return frozenset(single | {max(runs, key=len) for runs in longer})
+
+
+@cache
+def _ascii_clues() -> frozenset[bytes]:
+    return frozenset(clue.encode() for clue in _clues() if clue.isascii())
