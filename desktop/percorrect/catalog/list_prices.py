@@ -12,9 +12,8 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from percorrect.catalog.name_dates import calendar_date, editions
-from percorrect.catalog.name_parts import SIZE
-from percorrect.catalog.name_words import fold, vocabulary
-from percorrect.catalog.names import COMBINED, identify, same_model
+from percorrect.catalog.name_words import SIZE, fold, vocabulary
+from percorrect.catalog.names import COMBINED, identify, same_model, telling_words
 from percorrect.core.model_id import ModelId
 from percorrect.document.value import Price
 
@@ -24,6 +23,10 @@ if TYPE_CHECKING:
     from genai_prices.types import MatchLogic, ModelInfo, Provider, TieredPrices
 
 _MARKETPLACE = "openrouter"
+# An entry for a kind of service, a fine-tune or whichever model is newest.
+_NOT_STANDARD = re.compile(r":[a-z]|^~")
+_STAGES = frozenset({"preview", "exp", "beta", "latest"})
+_INSTRUCTION_TUNED = frozenset({"instruct", "it", "chat"})
 # OpenAI prices a fine-tune by its base model, whatever owner and job follow.
 _FINE_TUNE = re.compile(r"(?:openai[/:])?(ft:gpt[^:]+)(?::.*)?")
 
@@ -45,8 +48,6 @@ class _Spelling:
 
     identity: ModelId
     entry: "ModelInfo"
-    # Whether the entry names its snapshots, or follows the newest: then it is no price for any other snapshot.
-    is_for_certain_dates: bool
 
 
 @lru_cache(4096)
@@ -69,7 +70,8 @@ def listed_names() -> list[str]:
         for entry in _providers()[seller].models if seller in _providers() else ():
             identity = identify(entry.id)
             key = identity.model, calendar_date(identity.date)
-            if key not in names and not identity.host and "batch" not in entry.id and list_price(entry.id, None):
+            is_standard = not identity.host and not _NOT_STANDARD.search(entry.id)
+            if key not in names and is_standard and list_price(entry.id, None):
                 names[key] = entry.id
     return list(names.values())
 
@@ -99,9 +101,9 @@ def _as_sold(identity: ModelId, seller: str) -> ModelId:
     known = vocabulary()
     if seller in known.vendor_sellers.get(identity.vendor, ()):
         for name, sold_as in known.sold_as.items():
-            if identify(name).model == identity.model:
-                sold = identify(sold_as)
-                return sold._replace(date=calendar_date(identity.date) or sold.date)
+            named = identify(name)
+            if same_model(named, identity) and (calendar_date(identity.date) or not named.date):
+                return identify(sold_as)
     return identity
 
 
@@ -110,35 +112,40 @@ def _best_entry(seller: str, identity: ModelId, folded_name: str) -> "ModelInfo 
         return None
     # A cloud that resells a maker's models at the maker's prices lists only the exceptions.
     for source in (seller, *(_providers()[seller].fallback_model_providers or ())):
-        fitting = [each for each in _spellings(source).get(identity.model, ()) if _fits(each, identity)]
-        if fitting:
+        if fitting := _fitting(_spellings(source, identity.model), identity):
             return max(fitting, key=lambda each: _closeness(each, identity, folded_name)).entry
     return None
 
 
-def _fits(spelling: _Spelling, identity: ModelId) -> bool:
-    listed = spelling.identity
-    if not same_model(listed, identity) or not _builds(identity) <= _builds(listed):
-        return False
-    # In a name without a version, such as mistral-large-2402, the date is the version.
-    date_is_version = calendar_date(identity.date) and not any(character.isdigit() for character in identity.model)
-    return not (date_is_version and spelling.is_for_certain_dates and not calendar_date(listed.date))
+def _fitting(spellings: list[_Spelling], identity: ModelId) -> list[_Spelling]:
+    """Those of one model's spellings whose price may hold for this identity."""
+    if not any(character.isdigit() for character in identity.model):
+        # A bare "Opus" is of some version, which need not be the newest.
+        if "latest" not in editions(identity.date):
+            spellings = [each for each in spellings if "latest" not in editions(each.identity.date)]
+        # In a name such as mistral-large-2402, the date is the version.
+        if calendar_date(identity.date):
+            spellings = [each for each in spellings if calendar_date(each.identity.date)] or spellings
+    builds = _builds(identity)
+    return [each for each in spellings if same_model(each.identity, identity) and builds <= _builds(each.identity)]
 
 
 def _closeness(spelling: _Spelling, identity: ModelId, folded_name: str) -> tuple[bool | int | str, ...]:
     """Of the spellings that fit a name, the greatest is its own."""
     listed = spelling.identity
     wanted, offered = editions(identity.date), editions(listed.date)
-    without_host = folded_name.split("/", 1)[-1].removeprefix("bedrock:")
+    without_host = folded_name.split("/", 1)[-1].removeprefix("bedrock:").removeprefix("converse:")
     return (
         bool(calendar_date(listed.date)) == bool(calendar_date(identity.date)),
         _builds(listed) == _builds(identity),
-        # Boards mean the instruction-tuned model, whether or not they say so.
-        -len((wanted ^ offered) & {"preview", "exp", "beta", "latest"}),
+        -len((wanted ^ offered) & _STAGES),
+        # The marketplace's entries without an owner are leftovers, with older prices.
+        "/" in spelling.entry.id,
         spelling.entry.is_match(folded_name) or spelling.entry.is_match(without_host),
         listed.setting == identity.setting,
         not listed.setting,
-        bool(offered & {"instruct", "it", "chat"}),
+        # Boards mean the instruction-tuned model, whether or not they say so.
+        bool(offered & _INSTRUCTION_TUNED),
         calendar_date(listed.date),
     )
 
@@ -150,16 +157,21 @@ def _providers() -> dict[str, "Provider"]:
     return {provider.id: provider for provider in get_snapshot().providers}
 
 
+@lru_cache(4096)
+def _spellings(seller: str, model: str) -> list[_Spelling]:
+    """A seller's spellings of one `ModelId.model`."""
+    # Parsing all of a long list would double the time of the first look-up.
+    candidates = _names(seller)
+    for word in telling_words(ModelId("", model)):
+        candidates = [(name, entry) for name, entry in candidates if word in name]
+    return [_Spelling(identify(name), entry) for name, entry in candidates if identify(name).model == model]
+
+
 @cache
-def _spellings(seller: str) -> dict[str, list[_Spelling]]:
-    """A seller's entries, by `ModelId.model`."""
-    by_model: dict[str, list[_Spelling]] = {}
-    for entry in _providers()[seller].models:
-        identities = dict.fromkeys(identify(name) for name in (entry.id, *_whole_names(entry.match)))
-        for_certain_dates = any(calendar_date(each.date) or "latest" in editions(each.date) for each in identities)
-        for identity in identities:
-            by_model.setdefault(identity.model, []).append(_Spelling(identity, entry, for_certain_dates))
-    return by_model
+def _names(seller: str) -> list[tuple[str, "ModelInfo"]]:
+    """Each folded name in a seller's list, with its entry."""
+    entries = _providers()[seller].models
+    return [(fold(name), entry) for entry in entries for name in dict.fromkeys((entry.id, *_whole_names(entry.match)))]
 
 
 def _whole_names(match: "MatchLogic") -> Iterator[str]:

@@ -36,18 +36,27 @@ _CERTAIN = _layouts(
     "MM[-_/]YYYY",
 )
 # In a name of no known family, these may as well be a serial number.
-_LIKELY = _layouts("YY(?:)MM(?:)DD", "MM(?:)YYYY", "MM[-_/ ]?DD", "YY[-./]?MM", "NAME[-_ ]?YY", "NAME")
-_MAY_HOLD_A_DATE = re.compile("[0-9]{2}|" + "|".join(_MONTHS))
+_LIKELY = _layouts(
+    "YY(?:)MM(?:)DD",
+    "MM(?:)YYYY",
+    "(?!1024)MM[-_/ ]?DD",  # 1024 is a common thinking budget
+    "YY[-./]?MM",
+    "NAME[-_ ]?YY",
+    "NAME",
+)
+_MAY_HOLD_A_YEAR = re.compile("20[23][0-9]|['’‘]2")
+_MAY_HOLD_A_MONTH = re.compile("[0-9]{2}|" + "|".join(_MONTHS))
 _CALENDAR = re.compile(r"(?:([0-9]{4})|-)-([0-9]{2})(?:-([0-9]{2}))?")
 REVISION = re.compile("00[0-9]")
 
 
 def take_date(text: str, *, short_forms: bool) -> tuple[str, str]:
     """The date in folded text, or "", and the text without it."""
-    if _MAY_HOLD_A_DATE.search(text):
-        for layout in _CERTAIN + _LIKELY if short_forms else _CERTAIN:
-            if match := layout.search(text):
-                return _written(match.groupdict()), f"{text[: match.start()]} {text[match.end() :]}"
+    certain = _CERTAIN if _MAY_HOLD_A_YEAR.search(text) else []
+    likely = _LIKELY if short_forms and _MAY_HOLD_A_MONTH.search(text) else []
+    for layout in certain + likely:
+        if match := layout.search(text):
+            return _written(match.groupdict()), f"{text[: match.start()]} {text[match.end() :]}"
     return "", text
 
 

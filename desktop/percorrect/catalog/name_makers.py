@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from percorrect.catalog.name_words import split_words, vocabulary
+from percorrect.catalog.name_words import SIZE, split_words, vocabulary
 
 _PREFIX = re.compile(r"\s*([^/:.()\[\]]+)(\.)(?=[a-z])|\s*([^/:()\[\]]+)([/:])/*(?=\s*\S)")
 _ACCOUNT = re.compile(r"[\w.-]*[^\W\d_][\w.-]*")
@@ -23,6 +23,12 @@ class Prefixes:
     # The vendor's prefix, where it is also a family's name: deepseek/r1.
     family: str = ""
 
+    def add_vendor(self, vendor: str) -> None:
+        """Note a vendor. One that came before it can only be selling its model, as in databricks-meta-llama."""
+        if self.vendor != vendor:
+            self.host = self.host or vocabulary().vendor_as_host.get(self.vendor, "")
+        self.vendor = vendor
+
 
 def take_prefixes(text: str) -> tuple[Prefixes, str]:
     """The prefixes that end in "/", ":" or ".", and the folded text after them."""
@@ -40,9 +46,7 @@ def take_prefixes(text: str) -> tuple[Prefixes, str]:
         if not _starts_a_name(rest, after=key):
             break
         if key in known.vendors:
-            if prefixes.vendor:
-                prefixes.host = prefixes.host or known.vendor_as_host.get(prefixes.vendor, "")
-            prefixes.vendor = known.vendors[key]
+            prefixes.add_vendor(known.vendors[key])
             prefixes.family = next((word for word in key.split() if word in known.families), "")
         elif key in known.hosts:
             prefixes.host = prefixes.host or known.hosts[key]
@@ -83,12 +87,28 @@ def take_leading_parties(words: list[str], prefixes: Prefixes) -> list[str]:
             continue
         families = known.families_in(rest)
         if key in known.vendors and _is_only_the_vendor(words[:length], rest, families):
-            prefixes.vendor = known.vendors[key]
+            prefixes.add_vendor(known.vendors[key])
         elif key in known.hosts and families:
             prefixes.host = prefixes.host or known.hosts[key]
         else:
             continue
         return take_leading_parties(rest, prefixes)
+    return words
+
+
+def take_trailing_party(words: list[str], prefixes: Prefixes) -> list[str]:
+    """Words without the host or maker that ends a known family's name, as in grok-3-openrouter."""
+    known = vocabulary()
+    for length in (2, 1):
+        key, rest = " ".join(words[-length:]), words[:-length]
+        if key not in known.vendors and key not in known.hosts:
+            continue
+        makers = [known.families[family].vendor for family in known.families_in(rest)]
+        if known.vendors.get(key) in makers and key not in known.families:
+            return rest
+        if key in known.hosts and makers and not prefixes.host:
+            prefixes.host = known.hosts[key]
+            return rest
     return words
 
 
@@ -139,7 +159,7 @@ def _is_makers_own(words: list[str], families: list[str]) -> bool:
     is_own_distillation = own == "deepseek" and "r1" in words
     if (len(makers) > 1 or "distill" in words) and not is_own_distillation:
         return False
-    if known.families[own].open_weights or "oss" in words:
+    if known.families[own].open_weights or any(SIZE.fullmatch(word) for word in words):
         return not foreign
     return not foreign or (foreign[0] != words[0] and known.tuning.isdisjoint(foreign))
 

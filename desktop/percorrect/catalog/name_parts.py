@@ -4,11 +4,16 @@ import re
 from dataclasses import dataclass, field
 
 from percorrect.catalog.name_dates import REVISION, calendar_date, dates_agree, take_date
-from percorrect.catalog.name_makers import Prefixes, maker_and_host, take_leading_parties, take_prefixes
-from percorrect.catalog.name_words import split_words, vocabulary
+from percorrect.catalog.name_makers import (
+    Prefixes,
+    maker_and_host,
+    take_leading_parties,
+    take_prefixes,
+    take_trailing_party,
+)
+from percorrect.catalog.name_words import SIZE, split_words, vocabulary
 from percorrect.core.model_id import ModelId
 
-SIZE = re.compile(r"(?:[0-9]+x|e)?[0-9.]+[bmt]")
 _VERSION = re.compile(r"[a-z]?[0-9]+(?:\.[0-9]+)*")
 _SHORT_NUMBER = re.compile(r"[0-9]{1,2}")
 _BUDGET = re.compile(r"[0-9.]+k|[0-9]{4,6}")
@@ -17,8 +22,10 @@ _SHAPE = re.compile(r"a[0-9.]+b|[0-9]+e")
 _BRACKETS = re.compile(r"[(\[{【]([^()\[\]{}【】]*)[)\]}】]")
 _TRAILING_REMARK = re.compile(r",\s|;| (?=with |without |w/|via |by )")
 _CLAUSE_END = re.compile(r"[,;|]| \+ ")
-_FOOTNOTES = re.compile(r"[*†‡§¶\u2600-\u27bf\u2b50\U0001f300-\U0001faff]+|\^[0-9]+")
+_FOOTNOTES = re.compile(r"[*†‡§¶\u2600-\u27bf\u2b50\U0001f100-\U0001faff]+|\^[0-9]+")
 _BEDROCK_REVISION = re.compile(r"-v?1:0(?![0-9])")
+_UP_TO_LENGTH = re.compile(r"(?:≤|<=?) ?([0-9]+k)\b(?: tokens| context)?")
+_OVER_LENGTH = re.compile(r"> ?([0-9]+k)\b(?: tokens| context)?")
 _SOURCE_WORDS = ("via", "by", "on", "api")
 
 
@@ -33,6 +40,8 @@ class _Parts:
     editions: set[str] = field(default_factory=set)
     settings: set[str] = field(default_factory=set)
     agent: str = ""
+    # The length above which a price list's row holds, such as ">200k".
+    surcharge: str = ""
 
 
 def parse_model(folded: str) -> ModelId:
@@ -40,18 +49,23 @@ def parse_model(folded: str) -> ModelId:
     known = vocabulary()
     parts = _Parts()
     parts.prefixes, text = take_prefixes(folded)
-    text, asides = _take_asides(text)
+    text, asides = _take_asides(_take_context_tier(text, parts))
     _read_body(text, parts)
     if not parts.words:
         # A name that is all setting, date or punctuation is still a name.
         return ModelId("", "-".join(split_words(folded)) or folded.strip())
     for aside in asides:
         _read_aside(aside, parts)
-    _restore_model_words(parts)
+    _settle_doubtful_words(parts)
     vendor, host = maker_and_host(parts.words, parts.families, parts.prefixes)
     model = "-".join(_in_usual_order(parts.words, parts.families))
+    if usual := known.same.get(model):
+        parts.editions |= set(model.split("-")) - set(usual.split("-"))
+        model = usual
+    if parts.surcharge:
+        model += f"-{parts.surcharge}"
     date = " ".join([parts.date, *sorted(parts.editions)]).strip()
-    return ModelId(vendor, known.same.get(model, model), date, setting_text(parts.settings), parts.agent, host)
+    return ModelId(vendor, model, date, setting_text(parts.settings), parts.agent, host)
 
 
 def parse_effort(folded: str) -> set[str]:
@@ -70,6 +84,15 @@ def setting_text(settings: set[str]) -> str:
     if any(word in vocabulary().efforts or _BUDGET.fullmatch(word) for word in settings):
         settings = settings - {"thinking"}
     return " ".join(sorted(settings))
+
+
+def _take_context_tier(text: str, parts: _Parts) -> str:
+    """Text without a price list's "≤200k", which marks the standard price. ">200k" is another thing to buy."""
+    parts.settings.update(f"≤{length}" for length in _UP_TO_LENGTH.findall(text))
+    text = _UP_TO_LENGTH.sub(" ", text)
+    if over := _OVER_LENGTH.search(text):
+        parts.surcharge = f">{over[1]}"
+    return _OVER_LENGTH.sub(" ", text)
 
 
 def _take_asides(text: str) -> tuple[str, list[str]]:
@@ -94,6 +117,7 @@ def _read_body(text: str, parts: _Parts) -> None:
         text = _BEDROCK_REVISION.sub(" ", unmarked)
     parts.date, text = take_date(text, short_forms=is_known)
     words = take_leading_parties(known.words(_take_quantisation(text, parts)), parts.prefixes)
+    words = take_trailing_party(words, parts.prefixes)
     if words and parts.prefixes.family and not known.families_in(words):
         words.insert(0, parts.prefixes.family)
     parts.families = known.families_in(words)
@@ -127,9 +151,11 @@ def _usual_versions(words: list[str], families: list[str]) -> list[str]:
     """Words with 2.0 as 2, and with a "v" only where the family's maker writes one."""
     words = [word.removesuffix(".0") if _VERSION.fullmatch(word) else word for word in words]
     for index, word in enumerate(words):
-        if _VERSION.fullmatch(word) and word[0] in "v0123456789":
-            # A version after the size is a revision of that model: Mistral 7B v0.3.
-            if not any(SIZE.fullmatch(earlier) for earlier in words[:index]):
+        # A version after the size is a revision of that model: Mistral 7B v0.3.
+        if SIZE.fullmatch(word):
+            break
+        if _VERSION.fullmatch(word):
+            if word[0] in "v0123456789":
                 words[index] = ("v" if families[0] in vocabulary().with_v else "") + word.removeprefix("v")
             break
     return words
@@ -138,16 +164,21 @@ def _usual_versions(words: list[str], families: list[str]) -> list[str]:
 def _take_settings(words: list[str], parts: _Parts) -> list[str]:
     """Words without the settings among them. The first word is always the name's own."""
     known = vocabulary()
-    says_effort = any(word in known.thinking or word == "effort" for word in words[1:])
-    kept = words[:1]
+    # In a name of no known family a setting can only come last: a Deep Reasoning Model is not a Deep Model.
+    own = [index for index, word in enumerate(words) if not _is_setting(word) and word not in known.editions]
+    start = 1 if parts.families else max(own, default=0) + 1
+    says_effort = any(word in known.thinking or word == "effort" for word in words[start:])
+    kept = words[:start]
     taken: list[str] = []
-    for word in words[1:]:
+    for word in words[start:]:
         if word in known.also_sizes:
             names_the_model = word not in kept and _names_a_model(word, {*kept, *parts.families})
             is_setting = not names_the_model and bool(parts.families or says_effort)
         elif word in known.thinking:
             # Deep Think and deepseek-reasoner are sold as models.
             is_setting = kept[-1] != "deep" and (kept, word) != (["deepseek"], "reasoner")
+        elif parts.families and word.endswith("k") and _BUDGET.fullmatch(word):
+            is_setting = says_effort or not _names_a_model("length", set(words))
         elif word in known.fillers or _BUDGET.fullmatch(word):
             is_setting = says_effort
         else:
@@ -159,13 +190,19 @@ def _take_settings(words: list[str], parts: _Parts) -> list[str]:
 
 def _take_editions(words: list[str], parts: _Parts) -> list[str]:
     has_size = any(SIZE.fullmatch(word) for word in words)
+    is_hosted = _has_open_weights(parts) and (has_size or "instruct" in words)
     kept = words[:1]
     for word in words[1:]:
-        if _is_edition(word, parts) or (has_size and _SHAPE.fullmatch(word)):
+        is_hosts_edition = is_hosted and word in vocabulary().editions_of_hosts
+        if _is_edition(word, parts) or is_hosts_edition or (has_size and _SHAPE.fullmatch(word)):
             parts.editions.add(word)
         else:
             kept.append(word)
     return kept
+
+
+def _has_open_weights(parts: _Parts) -> bool:
+    return any(vocabulary().families[family].open_weights for family in parts.families)
 
 
 def _is_edition(word: str, parts: _Parts) -> bool:
@@ -184,6 +221,9 @@ def _is_setting(word: str) -> bool:
 def _settings_of(words: list[str]) -> set[str]:
     known = vocabulary()
     settings = {"thinking" if word in known.thinking else word for word in words}
+    # Where a name gives thinking and effort apart, each can be set without the other.
+    if {"thinking", "effort"} <= set(words) and "thinking effort" not in " ".join(words):
+        settings.add("thinking-on")
     return (settings - known.fillers) or settings
 
 
@@ -209,13 +249,16 @@ def _read_clause(words: list[str], parts: _Parts) -> None:
         parts.agent = "-".join(party.split())
     elif parts.families and not has_version and len(words) == 1 and _VERSION.fullmatch(words[0]):
         parts.words += _usual_versions(words, parts.families)
-    elif "distill" in words:
+    elif "distill" in words or (parts.families and not known.tuning.isdisjoint(words)):
         parts.words += words
         parts.families = known.families_in(parts.words)
     elif all(_is_setting(word) or _is_edition(word, parts) or _names_a_variant(word) for word in words):
         parts.words += [word for word in words if _names_a_variant(word) and word not in parts.words]
         parts.editions.update(word for word in words if _is_edition(word, parts))
-        parts.settings |= _settings_of([word for word in words if _is_setting(word)])
+        settings = [word for word in words if _is_setting(word)]
+        # "(fast mode)" says no more than "(fast)".
+        if settings == words or not set(settings) <= known.fillers:
+            parts.settings |= _settings_of(settings)
     else:
         # Kept whole, so that "(no tools)" is not "(tools)" and "(mini-agent)" names no mini model.
         parts.settings.add("-".join(words))
@@ -231,8 +274,8 @@ def _names_a_model(word: str, beside: set[str]) -> bool:
     return any(context <= beside for context in vocabulary().names_a_model.get(word, ()))
 
 
-def _restore_model_words(parts: _Parts) -> None:
-    """Give the model back what was taken for a setting or an edition, as in kimi-k2-thinking and o1-preview."""
+def _settle_doubtful_words(parts: _Parts) -> None:
+    """Settle the words whose meaning depends on the model, as in kimi-k2-thinking and o1-preview."""
     if not parts.families:
         return
     beside = {*parts.words, calendar_date(parts.date)}
@@ -241,6 +284,10 @@ def _restore_model_words(parts: _Parts) -> None:
             if _names_a_model(word, beside):
                 parts.settings.discard("thinking")
                 parts.words.append(word)
+    # A closed model's base weights are not for sale, so there the word means "without thinking".
+    if "base" in parts.words and not _has_open_weights(parts):
+        parts.words.remove("base")
+        parts.settings.add("base")
     # Without a version, as in gemini-exp or grok-beta, the edition is all that names the model.
     is_bare = parts.words == parts.families
     for edition in sorted(parts.editions):
@@ -257,8 +304,10 @@ def _in_usual_order(words: list[str], families: list[str]) -> list[str]:
     if sum(bool(_VERSION.fullmatch(word)) and word[0].isdigit() for word in words) > 1:
         return words
 
+    leading_family = next((family for family in known.families if family in families), "") if families else ""
+
     def position(word: str) -> tuple[int, str]:
-        if word in families:
+        if word == leading_family:
             return 0, word
         if SIZE.fullmatch(word):
             return 4, ""

@@ -2,16 +2,19 @@
 
 import re
 
-from percorrect.catalog.name_parts import SIZE, parse_effort, parse_model, setting_text
-from percorrect.catalog.name_words import fold, split_words, vocabulary
+from percorrect.catalog.name_parts import parse_effort, parse_model, setting_text
+from percorrect.catalog.name_words import SIZE, fold, split_words, vocabulary
 from percorrect.core.model_id import ModelId
 
 # No model's name is this long, and reading a paragraph by the rules would only be slow.
 _LONGEST_NAME = 300
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹]+")
 _BOLD = re.compile(r"\*\*(.+?)\*\*")
-_PLUS_OR_BRACKET = re.compile(r"[(\[]|[)\]]|\s[+&]\s|(?<=[\w)])\+(?=\w)")
-_AGENT_THEN_MODEL = re.compile(r"\s(?:[-–—/|·×]|w/|with|using)\s|:\s")
+# These mark a row's place on one day, and are no part of its name.
+_BADGES = re.compile("[🥇🥈🥉🏆🆕]")
+_JOINER_OR_BRACKET = re.compile(r"[(\[]|[)\]]|\s(?:[+&/→]|->)\s|(?<=[\w)])\+(?=\w)")
+_AGENT_THEN_MODEL = re.compile(r"\s(?:[-–—/|·×x]|w/|with|using)\s|:\s")
+_TWO_WORDS_THEN_MODEL = re.compile(r"\s*([a-z]+[ _-][a-z]+)[ _-](.+)")
 _MODEL_IN_BRACKETS = re.compile(r"([^()]+)\((.+)\)\s*")
 
 
@@ -21,7 +24,7 @@ def parse_name(name: str) -> tuple[str, list[ModelId]]:
     text = fold(_SUPERSCRIPTS.sub(r"^\g<0>", name))
     if len(text) > _LONGEST_NAME:
         return "", [ModelId("", "-".join(text.split()))]
-    members = _split_at_plus(_BOLD.sub(r" \1 ", text))
+    members = _members(_BOLD.sub(r" \1 ", _BADGES.sub(" ", text).strip() or text))
     first_model = next((index for index, member in enumerate(members) if _is_model(member)), len(members) - 1)
     inner_agent, first = _split_off_agent(members[first_model])
     agents = [*members[:first_model], inner_agent]
@@ -51,20 +54,29 @@ def _key(text: str) -> str:
     return " ".join(split_words(text))
 
 
-def _split_at_plus(text: str) -> list[str]:
+def _members(text: str) -> list[str]:
     """The members of "a + b". A plus in brackets, or in a name such as c++, splits nothing."""
     members = []
     start = depth = 0
-    for match in _PLUS_OR_BRACKET.finditer(text):
+    for match in _JOINER_OR_BRACKET.finditer(text):
         if match[0] in "([":
             depth += 1
         elif match[0] in ")]":
             depth = max(depth - 1, 0)
-        elif not depth and (" + " in match[0] or _has_family(text[match.end() :])):
+        elif not depth and _joins(text[start : match.start()], match[0], text[match.end() :]):
             members.append(text[start : match.start()])
             start = match.end()
     members.append(text[start:])
     return members if all(map(split_words, members)) else [text]
+
+
+def _joins(left: str, mark: str, right: str) -> bool:
+    if mark == " + ":
+        return True
+    if mark == "+":
+        return _has_family(right)
+    # Other marks also stand after a vendor, as in "DeepSeek / DeepSeek V3".
+    return _has_family(left) and _has_family(right) and _key(left) not in vocabulary().vendors
 
 
 def _has_family(text: str) -> bool:
@@ -89,11 +101,20 @@ def _split_off_agent(text: str) -> tuple[str, str]:
     splits = [(text[: match.start()], text[match.end() :]) for match in _AGENT_THEN_MODEL.finditer(text)]
     if match := _MODEL_IN_BRACKETS.fullmatch(text):
         splits.append((match[1], match[2]))
+    # "Codex GPT-5" may be gpt-5-codex, so without a mark only an agent's name of two words counts.
+    if (match := _TWO_WORDS_THEN_MODEL.fullmatch(text)) and _key(match[1]) in vocabulary().agents:
+        splits.append((match[1], match[2]))
+    return next((split for split in splits if _may_be_an_agent(split[0]) and _answers(split[1])), ("", text))
+
+
+def _may_be_an_agent(text: str) -> bool:
     known = vocabulary()
-    for agent, model in splits:
-        key = _key(agent)
-        is_balanced = agent.count("(") == agent.count(")")
-        if key and is_balanced and not _is_model(agent) and _has_family(model) and parse_model(model).vendor:
-            if key not in known.vendors and key not in known.hosts:
-                return agent, model
-    return "", text
+    key = _key(text)
+    if not key or key in known.vendors or key in known.hosts or text.count("(") != text.count(")"):
+        return False
+    return not _is_model(text) and known.tuning.isdisjoint(key.split())
+
+
+def _answers(text: str) -> bool:
+    """Whether text names a known maker's model as the one that gives the answers."""
+    return _has_family(text) and vocabulary().helpers.isdisjoint(split_words(text)) and bool(parse_model(text).vendor)

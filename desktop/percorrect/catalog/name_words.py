@@ -14,6 +14,7 @@ LETTERS = re.compile(rf"[^{_SEPARATORS}0-9]+")
 # One letter belongs to its number (o3, 70b, a22b, 8x7b); a longer run is a word of its own (qwen2.5, 5mini).
 _LONE_LETTER = rf"(?:[a-z](?![^{_SEPARATORS}0-9]))"
 _WORD = re.compile(rf"{_LONE_LETTER}?(?:[0-9]+(?:\.[0-9]+)*{_LONE_LETTER}?)+|{LETTERS.pattern}")
+SIZE = re.compile(r"(?:[0-9]+x|e)?[0-9.]+[bmt]")
 # Some hosts allow no point in a name, and write 3.1 as 3p1.
 _P_FOR_POINT = re.compile(r"(?<=[0-9])p(?=[0-9])")
 
@@ -51,8 +52,10 @@ class Vocabulary:
         self.agents = _phrases(data["agents"])
         self.variants = _phrases(data["variants"])
         self.makers_words = _phrases(data["makers_words"]) | self.variants
+        self.helpers = _phrases(data["helpers"])
         self.tuning = _phrases(data["tuning"])
         self.editions = _phrases(data["editions"])
+        self.editions_of_hosts = _phrases(data["editions_of_hosts"])
         self.editions_of_families = _phrases(data["editions_of_families"])
 
         settings = data["settings"]
@@ -117,7 +120,9 @@ def _phrases(texts: Iterable[str]) -> frozenset[str]:
 
 
 def _by_every_name(parties: dict[str, dict[str, Any]]) -> dict[str, str]:
-    return {phrase(name): party for party, facts in parties.items() for name in (party, *facts.get("names", ()))}
+    """Vendors or hosts by each of their names, with and without spaces."""
+    spaced = {phrase(name): party for party, facts in parties.items() for name in (party, *facts.get("names", ()))}
+    return spaced | {phrase(name.replace(" ", "")): party for name, party in spaced.items()}
 
 
 @cache

@@ -1,12 +1,11 @@
 """Which names stand for the same model. `docs/names.md` has the rules."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from functools import cache, lru_cache
 
 from percorrect.catalog.name_dates import dates_agree
+from percorrect.catalog.name_likeness import Shelf, likeliest
 from percorrect.catalog.name_teams import agent_text, parse_name, with_effort
 from percorrect.catalog.name_words import LETTERS, fold, vocabulary
 from percorrect.core.model_id import ModelId
@@ -14,10 +13,6 @@ from percorrect.core.model_id import ModelId
 # Stands between the parts of a combination's models, in each field of its identity.
 COMBINED = " + "
 _DIGITS = re.compile("[0-9]+")
-# A suggestion is compared closely with only this many names, and with only the start of a very long one.
-_SHORTLIST = 12
-_COMPARED_LENGTH = 100
-_CLOSE_ENOUGH = 0.72
 
 
 @lru_cache(1 << 17)
@@ -58,7 +53,8 @@ def telling_words(identity: ModelId) -> list[str]:
     """Strings that every spelling of this model contains, once it is NFKC-normalised and casefolded."""
     telling: list[str] = []
     for model in identity.model.split(COMBINED):
-        other_names = [other for other, usual in vocabulary().same.items() if usual == model]
+        plain = model.partition("->")[0]
+        other_names = [other for other, usual in vocabulary().same.items() if usual == plain]
         # A caret is how a superscript is noted, and is not in the name.
         for run in _runs(model.replace("^", " ")):
             if run not in _supplied_runs() and all(run in _runs(other) for other in other_names):
@@ -79,49 +75,12 @@ def _supplied_runs() -> frozenset[str]:
 
 
 def suggest(name: str, among: Sequence[str]) -> str | None:
-    """The name among these that `name` most likely means, for the buyer to accept; None if none is close."""
-    others = _indexed(tuple(among))
-    wanted = _compact(name)
-    shared: Counter[int] = Counter()
-    for triple in _triples(wanted):
-        shared.update(others.holding.get(triple, ()))
-    overlap = {index: count / (len(wanted) + len(others.compact[index])) for index, count in shared.items()}
-    shortlist = sorted((index for index in overlap if among[index] != name), key=lambda index: -overlap[index])
-    likeness = {index: _likeness(name, among[index]) for index in shortlist[:_SHORTLIST]}
-    best = max(likeness, key=likeness.__getitem__, default=None)
-    return among[best] if best is not None and likeness[best] >= _CLOSE_ENOUGH else None
+    """The other name that `name` most likely means, for the buyer to accept; None if none is close."""
+    wanted = identify(name)
+    close = [among[index] for index in likeliest(wanted.model, _shelf(tuple(among))) if among[index] != name]
+    return next((other for other in close if same_model(wanted, identify(other))), close[0] if close else None)
 
 
-class _Index:
-    """Names, by the runs of three characters in their models."""
-
-    def __init__(self, names: tuple[str, ...]) -> None:
-        self.compact = [_compact(name) for name in names]
-        self.holding: dict[str, list[int]] = {}
-        for index, compact in enumerate(self.compact):
-            for triple in _triples(compact):
-                self.holding.setdefault(triple, []).append(index)
-
-
-_indexed = lru_cache(2)(_Index)
-
-
-def _compact(name: str) -> str:
-    return identify(name).model[:_COMPARED_LENGTH]
-
-
-def _triples(compact: str) -> list[str]:
-    padded = f"-{compact}-"
-    return list(dict.fromkeys(padded[start : start + 3] for start in range(len(compact))))
-
-
-def _likeness(name: str, other: str) -> float:
-    """From 0 to 1. Names with different numbers are different models, however alike they look."""
-    a, b = _compact(name), _compact(other)
-    fewer, more = sorted(("".join(_DIGITS.findall(model)) for model in (a, b)), key=len)
-    numbers_a, numbers_b = (set(re.findall("[0-9]+(?:[.][0-9]+)*", model)) for model in (a, b))
-    if fewer != more and not (numbers_a <= numbers_b or numbers_b <= numbers_a):
-        return 0
-    words_a, words_b = set(a.split("-")), set(b.split("-"))
-    shared_words = 2 * len(words_a & words_b) / (len(words_a) + len(words_b))
-    return max(shared_words, SequenceMatcher(None, a, b).ratio())
+@lru_cache(2)
+def _shelf(names: tuple[str, ...]) -> Shelf:
+    return Shelf([identify(name).model for name in names])

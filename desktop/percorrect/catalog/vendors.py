@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from percorrect.catalog.name_teams import parse_name
 from percorrect.catalog.name_words import LETTERS, fold, phrase, vocabulary
+from percorrect.core.model_id import ModelId
 
 _UNKNOWN = ("",)
 _ONLY_LOWER_CASE_LETTERS = bytes(
@@ -44,9 +45,23 @@ def vendor_named(text: str) -> str:
 
 @lru_cache(1 << 17)
 def _parsed_vendors(name: str) -> tuple[str, ...]:
-    known = vocabulary().vendor_sellers
     _, models = parse_name(name)
-    return tuple(dict.fromkeys(model.vendor if model.vendor in known else "" for model in models))
+    known = vocabulary()
+    vendors = []
+    for model in models:
+        vendors.append(model.vendor if _is_certain(model, name) else "")
+        # The buyer's data also reaches a second model that a remark names: "GPT-5 (falls back to Claude 4)".
+        if vendors[-1]:
+            vendors += [known.families[family].vendor for family in known.families_in(known.words(model.setting))]
+    return tuple(dict.fromkeys(vendors))
+
+
+def _is_certain(model: ModelId, name: str) -> bool:
+    known = vocabulary()
+    if model.vendor not in known.vendor_sellers:
+        return False
+    # "Amazon Q Developer" is a product that may run anyone's model, whereas amazon/x is an API's name for a model.
+    return "/" in name or ":" in name or not known.families.keys().isdisjoint(model.model.split("-"))
 
 
 def _holds_a_clue(folded: str) -> bool:
