@@ -16,6 +16,7 @@ from percorrect.catalog.name_words import vocabulary
         ("GPT-5 Codex", "openai/gpt-5"),
         ("4.6 Sonnet", "anthropic/claude-sonnet-4-6"),
         ("Grok 4.1 (Fast, non-reasoning)", "x-ai/grok-4-1-fast-non-reasoning"),
+        ("Mistral Small", "mistral/mistral-small-2603"),
         ("Mistral Large 3", "mistral/mistral-large-2512"),
         ("ft:gpt-4o-2024-08-06:acme::a1b2", "openai/ft:gpt-4o"),
         # A snapshot with a price of its own

@@ -144,9 +144,9 @@ def _closeness(spelling: _Spelling, identity: ModelId, folded_name: str) -> tupl
         spelling.entry.is_match(folded_name) or spelling.entry.is_match(without_host),
         listed.setting == identity.setting,
         not listed.setting,
+        calendar_date(listed.date),
         # Boards mean the instruction-tuned model, whether or not they say so.
         bool(offered & _INSTRUCTION_TUNED),
-        calendar_date(listed.date),
     )
 
 

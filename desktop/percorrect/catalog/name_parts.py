@@ -151,8 +151,8 @@ def _usual_versions(words: list[str], families: list[str]) -> list[str]:
     """Words with 2.0 as 2, and with a "v" only where the family's maker writes one."""
     words = [word.removesuffix(".0") if _VERSION.fullmatch(word) else word for word in words]
     for index, word in enumerate(words):
-        # A version after the size is a revision of that model: Mistral 7B v0.3.
-        if SIZE.fullmatch(word):
+        # A version after the size, or below 1, is a revision of that model: Mistral 7B v0.3.
+        if SIZE.fullmatch(word) or word.startswith("v0."):
             break
         if _VERSION.fullmatch(word):
             if word[0] in "v0123456789":

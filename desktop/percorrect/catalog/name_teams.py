@@ -8,7 +8,7 @@ from percorrect.core.model_id import ModelId
 
 # No model's name is this long, and reading a paragraph by the rules would only be slow.
 _LONGEST_NAME = 300
-_SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹]+")
+_SUPERSCRIPTS = re.compile("([⁰¹²³⁴-⁹]+)|<sup>([0-9]+)</sup>")
 _BOLD = re.compile(r"\*\*(.+?)\*\*")
 # These mark a row's place on one day, and are no part of its name.
 _BADGES = re.compile("[🥇🥈🥉🏆🆕]")
@@ -21,7 +21,7 @@ _MODEL_IN_BRACKETS = re.compile(r"([^()]+)\((.+)\)\s*")
 def parse_name(name: str) -> tuple[str, list[ModelId]]:
     """A name's agent, or "", and its one or more models in order."""
     # Folding would turn the footnote in "GPT-5 ¹" into the version 5.1.
-    text = fold(_SUPERSCRIPTS.sub(r"^\g<0>", name))
+    text = fold(_SUPERSCRIPTS.sub(r"^\1\2", name))
     if len(text) > _LONGEST_NAME:
         return "", [ModelId("", "-".join(text.split()))]
     members = _members(_BOLD.sub(r" \1 ", _BADGES.sub(" ", text).strip() or text))
