@@ -3,6 +3,7 @@
 import re
 import statistics
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import zip_longest
 
 import numpy as np
@@ -11,6 +12,7 @@ from percorrect.core import limits
 from percorrect.core.table import LEVEL, Column, Ints, Mask, Table
 
 _LOOK_AHEAD = 60
+_MOST_LEVELS = 3
 # Longer tables come from programs, which write no sections or subtotals.
 HAND_MADE_ROWS = 2_000
 _VALUE = re.compile(
@@ -99,30 +101,68 @@ def _flaws(columns: Sequence[Column], rows: Ints, widths: Ints, header: Ints) ->
 def header_span(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
     """Where the header rows start and end. Without a header, both are where the data starts."""
     rows = rows[:_LOOK_AHEAD]
-    filled = [sum(map(bool, row)) for row in rows]
-    values = [sum(map(is_value, row)) for row in rows]
     if _is_numbered_header(rows):
         return 0, 1
-    data = [place for place, found in enumerate(values) if found]
-    if not data:
-        widest = filled.index(max(filled))
+    counts = _RowCounts(rows)
+    if not any(counts.figures):
+        widest = counts.filled.index(max(counts.filled))
         return widest, widest + 1
-    usual_values = statistics.median_high(values[place] for place in data)
-    usual_filled = statistics.median_high(filled[place] for place in data)
-    wordy = [place for place in range(len(rows)) if 2 * values[place] < usual_values and filled[place] > 1]
-    headed = [place + 1 for place in wordy if place + 1 in data and values[place + 1] > 1]
-    start = next((p for p in data if p not in wordy and (filled[p] >= usual_filled or p in headed)), data[0])
-    # A sparse table's usual row can be as short as a line of metadata, so a full row of words comes first.
-    full = [place for place in wordy if not values[place] and filled[place] > max(filled[:place], default=0)]
-    above = [place for place in wordy if place < start and 2 * filled[place] >= usual_filled] or full[:1]
-    if not above:
-        first_row = next(place for place in range(start + 1) if filled[place] > 1 or place == start)
-        return first_row, first_row
-    first = max(above, key=lambda place: (len(set(rows[place]) - {""}), -place))
-    end = first + 1
-    while first and not values[first - 1] and end - first < 3 and _is_group_row(rows[first - 1], rows[first]):
+    data_start = _data_start(counts)
+    candidates = _header_candidates(counts, data_start)
+    if not candidates:
+        below_titles = next((place for place in range(data_start) if counts.filled[place] > 1), data_start)
+        return below_titles, below_titles
+    most_varied = max(candidates, key=lambda place: len(set(rows[place]) - {""}))
+    return _with_other_levels(rows, most_varied)
+
+
+class _RowCounts:
+    """How many cells and how many figures each row has, and how many a row of data usually has."""
+
+    def __init__(self, rows: Sequence[Sequence[str]]) -> None:
+        self.filled = [sum(map(bool, row)) for row in rows]
+        self.figures = [sum(map(is_value, row)) for row in rows]
+        self.with_figures = [place for place, figures in enumerate(self.figures) if figures]
+
+    @cached_property
+    def usual_filled(self) -> int:
+        return statistics.median_high(self.filled[place] for place in self.with_figures)
+
+    @cached_property
+    def wordy(self) -> list[int]:
+        """The rows with several cells, but under half the usual number of figures."""
+        usual = statistics.median_high(self.figures[place] for place in self.with_figures)
+        return [place for place, filled in enumerate(self.filled) if filled > 1 and 2 * self.figures[place] < usual]
+
+
+def _data_start(counts: _RowCounts) -> int:
+    """The first row of figures that is as full as usual or follows a row of words. Earlier ones are metadata."""
+    for place in counts.with_figures:
+        is_full = counts.filled[place] >= counts.usual_filled
+        follows_words = place - 1 in counts.wordy and counts.figures[place] > 1
+        if place not in counts.wordy and (is_full or follows_words):
+            return place
+    return counts.with_figures[0]
+
+
+def _header_candidates(counts: _RowCounts, data_start: int) -> list[int]:
+    """The rows of words that are wide enough to head the data."""
+    above = [place for place in counts.wordy if place < data_start and 2 * counts.filled[place] >= counts.usual_filled]
+    if above:
+        return above
+    # A sparse table's usual row can be as short as a line of metadata, which then passes for the start of the data.
+    for place in counts.wordy:
+        if not counts.figures[place] and counts.filled[place] > max(counts.filled[:place], default=0):
+            return [place]
+    return []
+
+
+def _with_other_levels(rows: Sequence[Sequence[str]], header: int) -> tuple[int, int]:
+    """The span of a header row, with the names of groups above it and the subheadings or units below."""
+    first, end = header, header + 1
+    while end - first < _MOST_LEVELS and first > 0 and _is_group_row(rows[first - 1], rows[first]):
         first -= 1
-    while end < len(rows) and not values[end] and end - first < 3 and _is_lower_level(rows[end - 1], rows[end]):
+    while end - first < _MOST_LEVELS and end < len(rows) and _is_lower_level(rows[end - 1], rows[end]):
         end += 1
     return first, end
 
@@ -142,6 +182,8 @@ def _is_numbered_header(rows: Sequence[Sequence[str]]) -> bool:
 
 def _is_group_row(row: Sequence[str], below: Sequence[str]) -> bool:
     """Whether a row names groups of the columns below it: a title has one cell, at the left."""
+    if any(map(is_value, row)):
+        return False
     cells = [cell for cell, lower in zip(row, below, strict=True) if cell or lower]
     while cells and not cells[-1]:
         cells.pop()
@@ -149,6 +191,9 @@ def _is_group_row(row: Sequence[str], below: Sequence[str]) -> bool:
 
 
 def _is_lower_level(above: Sequence[str], row: Sequence[str]) -> bool:
+    """Whether a row gives the units of the columns above it, or divides their groups."""
+    if any(map(is_value, row)):
+        return False
     cells = [upper for upper, cell in zip(above, row, strict=True) if cell]
     units = all(_UNIT.fullmatch(cell) for cell in row)
     return units or (len(cells) > 1 and ("" in cells or len(set(cells)) < len(cells)))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from percorrect.core import limits
@@ -19,16 +19,35 @@ _NUMBERED = re.compile(r"(?:_id|Id|^task|^model)$")
 _MOST_FIELDS = 60
 # In more records than this, the lists inside each are transcripts, and too slow to make into tables.
 _MOST_SEARCHED = 2_000
+# In a path, the step at which sibling tables differ.
+_ANY = "*"
 
 Record = Mapping[str, Any]
 
 
+@dataclass(frozen=True)
+class _Spot:
+    """Where a value stands in a document."""
+
+    name: str = ""
+    path: str = ""
+    # The plain fields of the objects above, which hold for every row below them.
+    inherited: Record = field(default_factory=dict)
+    depth: int = 0
+
+    def inheriting(self, fields: Record) -> "_Spot":
+        return replace(self, inherited={**self.inherited, **fields})
+
+    def child(self, name: str, step: str) -> "_Spot":
+        return _Spot(name, f"{self.path}/{step}", self.inherited, self.depth + 1)
+
+
 def tables(data: object) -> list[Table]:
     """Every table in parsed JSON or YAML, outermost first."""
-    found = list(_find(data, "", "", {}, 0))
+    found = list(_find(data, _Spot()))
     if isinstance(data, dict) and not _is_keyed(data):
         found.append(from_records([data]))
-    return sorted(found, key=lambda table: table.family.count("*"))
+    return sorted(found, key=lambda table: table.family.count(_ANY))
 
 
 def from_records(rows: Sequence[Record], name: str = "") -> Table:
@@ -86,41 +105,68 @@ def _is_records(value: object) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
 
 
-def _find(data: object, name: str, path: str, context: Record, depth: int) -> Iterator[Table]:
-    """`path` has a star where siblings differ; `context` is the plain fields of the records above."""
-    limits.check(depth, limits.NESTING, "levels of nesting")
-    labelled: list[tuple[str, Record]] = []
+def _find(data: object, spot: _Spot) -> Iterator[Table]:
+    """The tables in a value, and in the values inside it."""
+    limits.check(spot.depth, limits.NESTING, "levels of nesting")
     if isinstance(data, list):
-        rows = [row for row in data if isinstance(row, dict)]
-        if rows:
-            yield _in_context(from_records(rows, name), path, context)
-            if len(rows) < _MOST_SEARCHED or _only_wraps(rows[0]):
-                labelled = [(next((text(row[k]) for k in _LABELS if k in row), ""), row) for row in rows]
-        elif data and all(isinstance(row, list) for row in data):
-            yield from sections.from_rows([list(map(text, row)) for row in data], name, typed=True)
+        yield from _in_list(data, spot)
     elif isinstance(data, dict):
-        inner = {str(key): value for key, value in data.items() if isinstance(value, dict | list) and value}
-        if columns := _by_column(data):
-            yield replace(columns, name=name)
-        elif inner and all(map(_holds_tables, inner.values())):
-            context = {**context, **_fields(data), **({OUTER_KEY: name} if path.endswith("*") else {})}
-            for key, value in inner.items():
-                varies = len(inner) > 1 or not _is_records(value) or path.endswith("*")
-                yield from _find(value, key, f"{path}/*" if varies else f"{path}/{key}", context, depth + 1)
-        elif _is_keyed(data) or (len(inner) > 1 and _is_keyed(inner)):
-            labelled = [(key, row) for key, row in inner.items() if isinstance(row, dict)]
-            table = from_records([{KEY: key, **row} for key, row in labelled], name)
-            yield _in_context(table, path, {**context, **_fields(data)})
-            if len(labelled) >= _MOST_SEARCHED and not _only_wraps(labelled[0][1]):
-                return
-        else:
-            for key, value in inner.items():
-                yield from _find(value, key, f"{path}/{key}", {**context, **_fields(data, but=key)}, depth + 1)
+        yield from _in_object(data, spot)
+
+
+def _in_list(items: list[Any], spot: _Spot) -> Iterator[Table]:
+    """A list is a table if it holds records, or rows of cells."""
+    rows = [item for item in items if isinstance(item, dict)]
+    if rows:
+        yield _placed(from_records(rows, spot.name), spot)
+        yield from _inside_records([(_label(row), row) for row in rows], spot)
+    elif items and all(isinstance(item, list) for item in items):
+        yield from sections.from_rows([list(map(text, item)) for item in items], spot.name, typed=True)
+
+
+def _in_object(data: Record, spot: _Spot) -> Iterator[Table]:
+    """An object is a table's columns, a group of tables, a table's rows by name, or just the way to a table."""
+    inner = {str(key): value for key, value in data.items() if isinstance(value, dict | list) and value}
+    if table := _by_column(data):
+        yield replace(table, name=spot.name)
+    elif inner and all(map(_holds_tables, inner.values())):
+        yield from _in_group(inner, spot.inheriting(_fields(data)))
+    elif _is_keyed(data) or (len(inner) > 1 and _is_keyed(inner)):
+        named = [(key, row) for key, row in inner.items() if isinstance(row, dict)]
+        table = from_records([{KEY: key, **row} for key, row in named], spot.name)
+        yield _placed(table, spot.inheriting(_fields(data)))
+        yield from _inside_records(named, spot)
+    else:
+        for key, value in inner.items():
+            yield from _find(value, spot.inheriting(_fields(data, but=key)).child(key, step=key))
+
+
+def _in_group(members: Record, spot: _Spot) -> Iterator[Table]:
+    """The tables that stand side by side in an object, each under its own key."""
+    is_sibling = spot.path.endswith(_ANY)
+    if is_sibling:
+        spot = spot.inheriting({OUTER_KEY: spot.name})
+    for key, value in members.items():
+        # The key above a lone list, such as "results", is part of the layout. Any other is a name.
+        is_name = is_sibling or len(members) > 1 or not _is_records(value)
+        yield from _find(value, spot.child(key, step=_ANY if is_name else key))
+
+
+def _inside_records(labelled: Sequence[tuple[str, Record]], spot: _Spot) -> Iterator[Table]:
+    """The tables that a table's own records hold, each named by its record's label."""
+    if len(labelled) >= _MOST_SEARCHED and not _only_wraps(labelled[0][1]):
+        return
+    # Tables inside one sibling's records are no family with those inside another's.
+    path = f"{spot.path}/{spot.name}" if _ANY in spot.path else spot.path
     for label, row in labelled:
         for key, value in row.items():
             if _holds_tables(value) and (isinstance(value, list) or len(value) > 1):
-                outer = f"{path}/{name}" if "*" in path else path
-                yield from _find(value, label or str(key), f"{outer}/*/{key}", _fields(row, but=key), depth + 1)
+                inside = _Spot(label or str(key), f"{path}/{_ANY}/{key}", _fields(row, but=key), spot.depth + 1)
+                yield from _find(value, inside)
+
+
+def _label(record: Record) -> str:
+    return next((text(record[key]) for key in _LABELS if key in record), "")
 
 
 def _only_wraps(record: Record) -> bool:
@@ -145,13 +191,14 @@ def _fields(record: Record, but: str = "") -> Record:
     }
 
 
-def _in_context(table: Table, path: str, context: Record) -> Table:
-    extra = {str(key): value for key, value in context.items() if key not in table.headers}
+def _placed(table: Table, spot: _Spot) -> Table:
+    """A table with its family, and with a column for each field that it inherits."""
+    extra = {str(key): value for key, value in spot.inherited.items() if key not in table.headers}
     return replace(
         table,
         headers=(*table.headers, *extra),
         columns=(*table.columns, *(Column.repeat(value, len(table)) for value in extra.values())),
-        family=path if "*" in path else "",
+        family=spot.path if _ANY in spot.path else "",
     )
 
 
