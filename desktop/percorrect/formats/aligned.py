@@ -3,19 +3,26 @@
 import re
 from collections import Counter
 
-from percorrect.core import limits
+from percorrect.core import currencies, layout_words, limits
 from percorrect.core.table import Table
 from percorrect.formats import layout, sections
 
 _CELL = re.compile(r"\S+(?: \S+)*")
 _RULE = re.compile(r"[\s\-=_+:─━═┼╪]+")
-_JOINED = re.compile(r"(?<=\d) (?=[%€¢±])|(?<=[±$€£]) (?=\d)|(?<=%) (?=±)|(?<=[\d%]) (?=\(\d+/)")
+# The space between a figure and its sign, error bar or counts.
+_JOINED = re.compile(r"(?<=\d) (?=[%±])|(?<=±) (?=\d)|(?<=%) (?=±)|(?<=[\d%]) (?=\(\d+/)")
+_MARK_AFTER = re.compile(rf"(?<=\d) (?=[{currencies.MARKS}](?!\d))")
+_MARK_BEFORE = re.compile(rf"(?<=[{currencies.MARKS}]) (?=\d)")
+# A sign that no figure follows, or one after a decimal comma, shows that a line puts signs after their figures.
+_MARKS_TRAIL = re.compile(rf"[{currencies.MARKS}](?! ?\d)|,\d\d? [{currencies.MARKS}]")
+_SIGN = re.compile(f"[%{currencies.MARKS}]")
 _HARD_SPACE = "\u00a0"
 _BARE = re.compile(r"[\d.,]+")
 _BULLET = re.compile(r"^\s*[-*•] +")
 # Spaces that lie inside a header's cell, between words that do not stand alone.
 _INSIDE_HEADER = re.compile(
-    r"(?i)(\b(?:total|avg\.?|average|mean|overall|percent|per|of)|[/#]) | (?=(?:rate|per|of|name)\b|[/(]|[^()]*\))"
+    rf"(?i)(\b{layout_words.pattern('joins_next')}|[/#]) "
+    rf"| (?={layout_words.pattern('joins_previous')}\b|[/(]|[^()]*\))"
 )
 
 
@@ -57,7 +64,9 @@ def _by_position(lines: list[list[re.Match[str]]]) -> list[list[str]]:
 
 
 def _words(line: str) -> list[str]:
-    return _JOINED.sub(_HARD_SPACE, " ".join(line.split())).split(" ")
+    line = _JOINED.sub(_HARD_SPACE, " ".join(line.split()))
+    beside_mark = _MARK_AFTER if _MARKS_TRAIL.search(line) else _MARK_BEFORE
+    return beside_mark.sub(_HARD_SPACE, line).split(" ")
 
 
 def _by_trailing_figures(lines: list[str]) -> list[list[str]]:
@@ -76,7 +85,7 @@ def _by_trailing_figures(lines: list[str]) -> list[list[str]]:
     fitting = [cells for cells in headers if len(cells) == ranked + 1 + figures]
     if not fitting and headers and figures > 2 and len(headers[0]) == ranked + figures:
         fitting, figures = headers, figures - 1
-    signed = 2 * sum(bool(re.search("[%$€£]", words[-figures])) for words in data) > len(data)
+    signed = 2 * sum(bool(_SIGN.search(words[-figures])) for words in data) > len(data)
     rows = []
     for words, found in zip(worded, trailing, strict=True):
         if found >= figures:
@@ -92,7 +101,8 @@ def _by_trailing_figures(lines: list[str]) -> list[list[str]]:
 def _header_readings(line: str) -> list[list[str]]:
     """Ways to divide a header, the likeliest first: between phrases, at capitals, at every word."""
     phrases = _INSIDE_HEADER.sub(lambda space: f"{space[1] or ''}{_HARD_SPACE}", line)
-    return [re.split(gap, text) for text in (phrases, line) for gap in (r" (?=[A-Z%$#])", " ") if re.search(gap, text)]
+    gaps = (f" (?=[A-Z%#{currencies.MARKS}])", " ")
+    return [re.split(gap, text) for text in (phrases, line) for gap in gaps if re.search(gap, text)]
 
 
 def _count_figures(words: list[str]) -> int:

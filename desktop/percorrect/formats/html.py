@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from percorrect.core import limits
+from percorrect.core import layout_words, limits
 from percorrect.core.table import Table
 from percorrect.formats import layout, sections
 
@@ -16,6 +16,8 @@ _CELL_ROLES = {"cell", "gridcell", "columnheader", "rowheader"}
 _HIDDEN_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden|vertical-align:\s*super")
 _HIDDEN_CLASS = re.compile(r"\b(?:sr-only|visually-hidden|footnote\S*|tooltip-?text)(?!\S)")
 _FOOTNOTE_LINK = re.compile(r"#(?:user-content-)?(?:fn|foot|note|cite)")
+# Raised text that is no footnote mark: 10^-3 is not ten.
+_EXPONENT = re.compile(rf"{layout_words.pattern('takes_exponent')}\^|\b10\^[-−]", re.I)
 _LONGEST_TITLE = 80
 
 
@@ -114,8 +116,7 @@ def _text(cell: LexborNode) -> str:
             if child.is_text_node:
                 into.append(child.text_content or "")
             elif child.tag == "sup":
-                # It can be an exponent: pass^4 is not pass, nor is 10^-3 ten.
-                if re.search(r"(?i)pass\^|\b10\^[-−]", f"{into[-1] if into else ''}^{child.text()}"):
+                if _EXPONENT.search(f"{into[-1] if into else ''}^{child.text()}"):
                     into.append(f"^{child.text()}")
             elif child.tag == "sub" and into and into[-1][-1:].isdigit():
                 into.append(f" ({child.text()})")

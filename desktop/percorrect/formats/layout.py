@@ -8,28 +8,40 @@ from itertools import zip_longest
 
 import numpy as np
 
-from percorrect.core import limits
+from percorrect.core import currencies, layout_words, limits
 from percorrect.core.table import LEVEL, Column, Ints, Mask, Table
 
 _LOOK_AHEAD = 60
 _MOST_LEVELS = 3
 # Longer tables come from programs, which write no sections or subtotals.
 HAND_MADE_ROWS = 2_000
+# Before a figure letter case counts, because a name can start with a code's letters.
+_CURRENCY_BEFORE = "|".join([f"[A-Z]{{1,2}}[{currencies.MARKS}]", currencies.PATTERN, *currencies.SHARED_SIGNS])
+_CURRENCY_AFTER = f"[A-Z]{{3}}|(?i:{currencies.PATTERN})"
 _VALUE = re.compile(
-    r"\W*+(?:(?:[A-Z]{1,2}[$¥]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD)\W*+)?"
-    r"\d[\d\W]*?(?:[kKMeET][\d\W]*+Z?|[A-Z]{3}|m?s|(?:/|per )\w+|of \d+)?"
-    r"\W*?(?:\(.*\)\W*)?|(?i:true|false|n/a)"
+    rf"""
+    \W*+ (?:(?:{_CURRENCY_BEFORE})\W*+)?
+    \d[\d\W]*?
+    (?: [kKMeET][\d\W]*+Z?                      # thousands, an exponent, or a date's time
+      | (?:{_CURRENCY_AFTER})(?:/\w+)?
+      | m?s | (?:/|per[ ])\w+ | of[ ]\d+
+    )?
+    \W*? (?:\(.*\)\W*)?                         # a remark in brackets
+    | (?i:{layout_words.pattern("non_numeric_values")})
+    """,
+    re.VERBOSE,
 )
 _UNIT = re.compile(
-    r"[(\[]?(?:[-–%$€£¢]|usd|eur|gbp|cents?|percent|m?s|sec|seconds|count|n|tokens)?(?: ?(?:/|per ).+)?[)\]]?", re.I
+    rf"[(\[]?(?:[-–%]|{currencies.PATTERN}|{layout_words.pattern('units')})?(?: ?(?:/|per ).+)?[)\]]?", re.I
 )
 _SUMMARY = re.compile(
-    r"\W*(?:(?P<anywhere>(?:grand |sub ?)?totals?|average|avg)|sum|mean|median|min|max|std|overall|all models"
-    r"|gesamt|summe|durchschnitt|moyenne)(?: (?:average|total|of .*|across .*|± \w+))?\W*+(?:.*\))?",
+    rf"\W*(?:(?P<anywhere>{layout_words.pattern('subtotals')})|{layout_words.pattern('closing_summaries')})"
+    rf"(?: {layout_words.pattern('after_summary')})?\W*+(?:.*\))?",
     re.I,
 )
-_BESIDE_SUMMARY = re.compile(r"\W*|all(?: \w+)?", re.I)
-_FOOTNOTE = re.compile(r"[*†‡#]|(?:sources?|notes?|generated|exported|last updated)\b|\(?\d+ rows", re.I)
+_BESIDE_SUMMARY = re.compile(rf"\W*|{layout_words.pattern('beside_summary')}", re.I)
+_SUMMARY_OR_SETTING = re.compile(layout_words.pattern("summary_or_setting"), re.I)
+_FOOTNOTE = re.compile(rf"[*†‡#]|{layout_words.pattern('footnotes')}", re.I)
 
 
 def columns_of(rows: Sequence[Sequence[str]]) -> list[Column]:
@@ -241,14 +253,14 @@ def _drop_summaries(columns: Sequence[Column], keep: Mask) -> tuple[str, ...]:
             keep[place] = False
         else:
             closing = False
-    if [label.lower() for label in labels.values()] == ["max"]:
-        return ()  # on its own, it is the highest effort
+    if len(labels) == 1 and all(map(_SUMMARY_OR_SETTING.fullmatch, labels.values())):
+        return ()
     keep[list(labels)] = False
     return tuple(f"The “{label}” row is left out." for label in dict.fromkeys(labels.values()))
 
 
 def _only_sums_up(cells: list[str], label: str) -> bool:
-    """Whether nothing else in a row says whose it is, or that it is an attempt at a task with such a name."""
+    """Whether nothing else in a row says whose it is, or that it is a record with such a name."""
     return all(
         cell == label or _BESIDE_SUMMARY.fullmatch(cell) or (is_value(cell) and not cell.isalpha()) for cell in cells
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from percorrect.core import limits
+from percorrect.core import layout_words, limits
 from percorrect.core.table import Column, Table
 from percorrect.formats import layout, sections
 
@@ -14,8 +14,8 @@ KEY = "key"
 # The header of the key that a table's own key stands under, as a model's name above each task's attempts.
 OUTER_KEY = "outer key"
 _LABELS = ("name", "title", "id")
-_SETTINGS = ("config", "meta", "metadata", "info", "settings", "args", "run")
-_NUMBERED = re.compile(r"(?:_id|Id|^task|^model)$")
+_SETTINGS = re.compile(layout_words.pattern("settings_keys"))
+_IDENTIFYING = re.compile(layout_words.pattern("identifying_keys"))
 _MOST_FIELDS = 60
 # In more records than this, the lists inside each are transcripts, and too slow to make into tables.
 _MOST_SEARCHED = 2_000
@@ -179,15 +179,15 @@ def _fields(record: Record, but: str = "") -> Record:
     """The fields that say whose rows these are. Figures about the whole would be misread as each row's."""
     settings = {
         f"{key}.{name}": value
-        for key in _SETTINGS
-        if key != but and isinstance(record.get(key), dict)
-        for name, value in record[key].items()
+        for key, inner in record.items()
+        if key != but and isinstance(inner, dict) and _SETTINGS.fullmatch(str(key))
+        for name, value in inner.items()
     }
     return {
         key: value
         for key, value in {**record, **settings}.items()
         if isinstance(value, str) and len(value) < 200 and key not in _LABELS
-        if not layout.is_value(value) or _NUMBERED.search(str(key))
+        if not layout.is_value(value) or _IDENTIFYING.search(str(key))
     }
 
 

@@ -6,6 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
+from percorrect.core import currencies
 from percorrect.core.table import Column, Ints, Table
 from percorrect.formats import layout
 
@@ -83,7 +84,7 @@ def _is_new_header(rows: list[Row], block: list[int], header: list[Row]) -> bool
     last, below = _words(rows[block[-1]]), rows[block[-1] + 1]
     # A header has a word above each cell, except perhaps the first. A row that merely lacks its figures has gaps.
     covers = all(word for word, cell in zip(rows[block[-1]][1:], below[1:], strict=True) if cell)
-    worded = all(any(map(str.isalpha, cell)) or cell in "#%$" for cell in rows[block[-1]])
+    worded = all(any(map(str.isalpha, cell)) or cell in f"#%{currencies.MARKS}" for cell in rows[block[-1]])
     if len(last) < 2 or not (covers and worded) or any(last == _words(row) for row in header):
         return False
     return (not any(rows[block[0] - 1]) and any(below)) or any(last & _words(row) for row in header)
