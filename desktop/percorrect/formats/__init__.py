@@ -3,13 +3,10 @@
 Each reader is imported when its format turns up, so that a CSV does not wait for the others' libraries.
 """
 
-import logging
 import re
 import unicodedata
 from collections.abc import Callable
 from pathlib import PurePath
-
-from bs4.dammit import UnicodeDammit
 
 from percorrect.core import limits
 from percorrect.core.errors import InputError, NoTable
@@ -26,9 +23,6 @@ _YAML_LINE = re.compile(r"""\s*+(?:- +)?["']?[\w ./()%@$-]++["']?:(?: |$)""")
 _PIPED = re.compile(r"^[^\n\t|│┃║]*[|│┃║][^\n\t]*\n[^\n\t|│┃║]*(?:[|│┃║]|[-=─━═+┼]{3})", re.MULTILINE)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
-# Without a handler, its remark on undecodable bytes would be printed beside our own message.
-logging.getLogger("bs4").addHandler(logging.NullHandler())
-
 
 def read_bytes(data: bytes, name: str = "", tabulate: Tabulate = records.tables) -> list[Table]:
     """Every table in a file. The content decides the format; the name's ending settles doubts."""
@@ -42,8 +36,9 @@ def read_bytes(data: bytes, name: str = "", tabulate: Tabulate = records.tables)
         return spreadsheet.read(data)
     if data.startswith(b"%PDF"):
         raise InputError("This is a PDF. Select the table in your PDF viewer, copy it, and paste it here.")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
-    return read_text(text or "", name, tabulate)
+    from percorrect.formats import decoding
+
+    return read_text(decoding.decode(data), name, tabulate)
 
 
 def read_text(text: str, name: str = "", tabulate: Tabulate = records.tables) -> list[Table]:

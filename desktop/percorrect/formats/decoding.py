@@ -1,0 +1,12 @@
+"""Bytes to text."""
+
+import chardet
+
+# What spreadsheets and terminals save in. With a wider choice, a table's few accents fit too many encodings.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "gb18030", "cp932")
+
+
+def decode(data: bytes) -> str:
+    """A file's text. All of it is looked at, because a log's first accent can come megabytes in."""
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False)
+    return data.decode(found["encoding"] or "utf-8", errors="replace")
