@@ -4,76 +4,114 @@ import datetime
 import io
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from typing import Any
 
+import numpy as np
 import python_calamine as calamine
+from numpy.typing import NDArray
 
-from percorrect.core import progress
+from percorrect.core import archive, limits, progress
 from percorrect.core.errors import InputError
-from percorrect.core.table import Column, Table
-from percorrect.formats import number_formats, sections
+from percorrect.core.table import Column, Ints, Table
+from percorrect.formats import layout, number_formats, ods, sections, xlsx
+from percorrect.formats.sheet_facts import Facts, Merge
 
 
 def read(data: bytes) -> list[Table]:
-    """The tables of each sheet, visible sheets first."""
-    facts = number_formats.read(data)
-    tables = []
+    """The tables of each sheet, visible sheets first. One with too many columns is passed over if another will do."""
+    sheets = _sheets(data)
+    tables: list[Table] = []
+    widest = 0
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in sorted(book.sheets_metadata, key=lambda sheet: sheet.visible != calamine.SheetVisibleEnum.Visible):
             if about.typ == calamine.SheetTypeEnum.WorkSheet:
                 progress.report(f"Reading sheet {about.name}")
-                own = facts.get(about.name, number_formats.Facts())
-                # calamine lets go of the interpreter, so the formats are found meanwhile.
-                with ThreadPoolExecutor(1) as beside:
-                    rows, marks = beside.submit(_rows, book, about.name, own.has_merged_cells), own.marks()
-                tables += _tables(rows.result(), about.name, marks)
+                columns = _columns(book, about.name, sheets.get(about.name, Facts()))
+                widest = max(widest, len(columns))
+                if len(columns) <= limits.COLUMNS:
+                    tables += sections.from_columns(columns, about.name, typed=True)
     except calamine.PasswordError as error:
         raise InputError("The workbook is protected by a password. Save a copy without one.") from error
     except calamine.CalamineError as error:
         raise InputError("It is not a whole workbook: the file is damaged, cut off or of another kind.") from error
+    if widest > limits.COLUMNS and not any(map(_has_figures, tables)):
+        limits.check(widest, limits.COLUMNS, "columns")
     if tables := [table for table in tables if table.columns]:
         return tables
     raise InputError("The workbook is empty.")
 
 
-def _rows(book: calamine.CalamineWorkbook, name: str, merged: bool) -> list[list[Any]]:
-    """A sheet's values, with a merged cell's in every row that it covers."""
-    try:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=merged)
-    except calamine.MergedCellsNotSupported:
-        return book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-    rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in (merged and sheet.merged_cell_ranges) or []:
-        for row in rows[top + 1 : bottom + 1]:
-            if left < len(row):
-                row[left] = rows[top][left]
-    return rows
+def _sheets(data: bytes) -> dict[str, Facts]:
+    if not data.startswith(b"PK"):
+        from percorrect.formats import xls
+
+        return xls.sheets(data)
+    with archive.opened(data, "workbook") as book:
+        if xlsx.WORKBOOK in book.namelist():
+            return xlsx.sheets(book)
+        if ods.CONTENT in book.namelist():
+            return ods.sheets(book)
+    raise InputError("It is a zip archive, not a workbook. Unpack it and open the files inside.")
 
 
-def _tables(rows: list[list[Any]], name: str, marks: number_formats.Marks) -> list[Table]:
-    columns = [Column.of(_shown(cells, marks.get(place, {}))) for place, cells in enumerate(zip(*rows, strict=True))]
-    return sections.from_columns(columns, name, typed=True)
+def _columns(book: calamine.CalamineWorkbook, name: str, facts: Facts) -> list[Column]:
+    """A sheet's cells as text."""
+    # calamine lets go of the interpreter, so the signs are found meanwhile.
+    with ThreadPoolExecutor(1) as beside:
+        sheet = beside.submit(book.get_sheet_by_name, name, load_merged_cells=False)
+        signs = facts.signs()
+    values = np.array(sheet.result().to_python(skip_empty_area=False), object)
+    texts = [_column_texts(cells, signs.get(place, {})) for place, cells in enumerate(values.T)]
+    _fill_down(texts, facts.merges)
+    if len(texts) > limits.COLUMNS:
+        # It may be only a stray cell that makes the sheet so wide.
+        texts = list(filter(any, texts))
+    return list(map(Column.of, texts))
 
 
-def _shown(cells: Sequence[object], marks: dict[int, str]) -> list[str]:
+def _fill_down(columns: list[list[str]], merges: Sequence[Merge]) -> None:
+    """Put a merged cell's text in every row that it covers."""
+    for column, rows in merges:
+        if column < len(columns):
+            cells = columns[column]
+            for row in range(rows.start + 1, min(rows.stop, len(cells))):
+                cells[row] = cells[rows.start]
+
+
+def _has_figures(table: Table) -> bool:
+    return any(layout.is_value(cell) for column in table.columns for cell in column.sample)
+
+
+def _column_texts(cells: NDArray[np.object_], signs: dict[str, Ints]) -> list[str]:
     """Cells in full precision, with the sign that their format shows."""
-    # Each distinct figure is written once: most columns repeat themselves.
-    figure = cache(_figure)
-    return [
-        cell if type(cell) is str else figure(cell, marks.get(row, "")) if type(cell) in (float, int) else _other(cell)
-        for row, cell in enumerate(cells)
-    ]
+    if not signs:
+        return _texts(cells.tolist(), "")
+    texts = np.empty_like(cells)
+    unsigned = np.ones(len(cells), bool)
+    for sign, rows in signs.items():
+        # A cell can have a format and no value, and so lie below the last row.
+        rows = rows[rows < len(cells)]
+        texts[rows] = _texts(cells[rows].tolist(), sign)
+        unsigned[rows] = False
+    texts[unsigned] = _texts(cells[unsigned].tolist(), "")
+    return list(texts.tolist())
 
 
-def _figure(value: float, mark: str) -> str:
-    if mark == number_formats.SCALED_PERCENT:
-        return f"{value * 100:.14g}%"
-    return f"{mark}{value:.15g}" if mark in {"", "$"} else f"{value:.15g} {mark}"
+def _texts(cells: list[Any], sign: str) -> list[str]:
+    kinds = set(map(type, cells))
+    if kinds <= {str}:
+        return cells
+    # Most columns repeat themselves, so each distinct cell is written once, unless True could be taken for 1.
+    if bool in kinds and kinds & {int, float}:
+        return [_text(cell, sign) for cell in cells]
+    written = {cell: _text(cell, sign) for cell in set(cells)}
+    return list(map(written.__getitem__, cells))
 
 
-def _other(cell: object) -> str:
+def _text(cell: Any, sign: str) -> str:
+    if type(cell) in (float, int):
+        return number_formats.written(cell, sign)
     if isinstance(cell, datetime.timedelta):
         return f"{cell.total_seconds():g} s"
-    return str(cell).lower()
+    return cell if isinstance(cell, str) else str(cell).lower()

@@ -1,0 +1,58 @@
+"""The formats, merged cells and extent of an xlsx workbook's sheets."""
+
+import posixpath
+from collections import defaultdict
+from functools import partial
+from string import ascii_uppercase, digits
+from xml.etree import ElementTree
+
+from percorrect.core import archive, currencies
+from percorrect.core.table import Column, column_index
+from percorrect.formats import number_formats
+from percorrect.formats.sheet_facts import Facts, Signs, check_extent
+from percorrect.formats.xlsx_cells import SheetXml
+
+WORKBOOK = "xl/workbook.xml"
+_STYLES = "xl/styles.xml"
+# A workbook spells these formats out only where they differ from the American ones.
+_BUILT_IN = {"9": "0%", "10": "0%", **dict.fromkeys(["5", "6", "7", "8", "42", "44"], currencies.SYMBOLS["USD"])}
+
+
+def sheets(book: archive.Archive) -> dict[str, Facts]:
+    """The facts of each sheet. One that is too large is refused."""
+    styles = _styles_by_sign(book)
+    links = ElementTree.fromstring(book.read("xl/_rels/workbook.xml.rels"))
+    parts = {link.get("Id"): posixpath.normpath(posixpath.join("/xl", link.attrib["Target"]))[1:] for link in links}
+    found = {}
+    for sheet in ElementTree.fromstring(book.read(WORKBOOK)).iterfind("{*}sheets/*"):
+        name = sheet.attrib["name"]
+        link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
+        xml = SheetXml(book.read(parts[link]))
+        check_extent(name, *xml.extent())
+        found[name] = Facts(partial(_signs, xml, styles), xml.merges())
+    return found
+
+
+def _styles_by_sign(book: archive.Archive) -> dict[str, list[str]]:
+    """For each sign, the values of a cell's `s` attribute that show it."""
+    if _STYLES not in book.namelist():
+        return {}
+    styles = ElementTree.fromstring(book.read(_STYLES))
+    codes = _BUILT_IN | {own.attrib["numFmtId"]: own.attrib["formatCode"] for own in styles.iterfind("{*}numFmts/*")}
+    by_sign: dict[str, list[str]] = defaultdict(list)
+    for place, style in enumerate(styles.iterfind("{*}cellXfs/*")):
+        if sign := number_formats.sign_of(codes.get(style.get("numFmtId", ""), "")):
+            # A cell without the attribute has the first style.
+            by_sign[sign] += [str(place)] if place else ["0", ""]
+    return by_sign
+
+
+def _signs(xml: SheetXml, styles: dict[str, list[str]]) -> Signs:
+    signs: Signs = defaultdict(dict)
+    for sign, found in xml.styled(styles).items():
+        addresses = Column.of(found)
+        rows = addresses.apply("ascii_ltrim", ascii_uppercase).measure("cast", "int64") - 1
+        codes, columns = addresses.apply("ascii_rtrim", digits).coded
+        for code, letters in enumerate(columns.texts()):
+            signs[column_index(letters.encode())][sign] = rows[codes == code]
+    return signs
