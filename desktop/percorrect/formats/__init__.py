@@ -11,7 +11,7 @@ from pathlib import PurePath
 from percorrect.core import limits
 from percorrect.core.errors import InputError, NoTable
 from percorrect.core.table import Table
-from percorrect.formats import broken_rows, delimited, records, sections
+from percorrect.formats import broken_rows, colours, delimited, records, sections
 
 # Turns parsed JSON or YAML into tables, for callers who know some layouts.
 Tabulate = Callable[[object], list[Table]]
@@ -21,7 +21,6 @@ _FENCED = re.compile(r"\A\s*```[\w ]*\r?\n((?:(?!```).)*)```\s*\Z", re.DOTALL)
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
 _YAML_LINE = re.compile(r"""\s*+(?:- +)?["']?[\w ./()%@$-]++["']?:(?: |$)""")
 _PIPED = re.compile(r"^[^\n\t|│┃║]*[|│┃║][^\n\t]*\n[^\n\t|│┃║]*(?:[|│┃║]|[-=─━═+┼]{3})", re.MULTILINE)
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def read_bytes(data: bytes, name: str = "", tabulate: Tabulate = records.tables) -> list[Table]:
@@ -46,8 +45,7 @@ def read_text(text: str, name: str = "", tabulate: Tabulate = records.tables) ->
     text = unicodedata.normalize("NFC", text).removeprefix("\ufeff")
     if len(text) < limits.MEGABYTE and (fenced := _FENCED.match(text)):
         text = fenced[1]
-    if "\x1b" in text:
-        text = _COLOUR.sub("", text)
+    text = colours.removed(text)
     head = text[:4096].replace("\r\n", "\n").replace("\r", "\n")
     if not text or text.isspace():
         raise NoTable("It is empty.")

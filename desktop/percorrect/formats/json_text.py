@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -9,6 +10,7 @@ from itertools import islice
 from percorrect.core import limits, progress
 from percorrect.core.errors import InputError
 from percorrect.core.table import CUT_OFF, Table, stack
+from percorrect.formats import colours
 
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 _SPACE = re.compile(r"\s*")
@@ -28,16 +30,31 @@ def read(text: str, tabulate: Callable[[object], list[Table]]) -> list[Table]:
     if len(batch) < _BATCH:
         tables = tabulate(batch[0] if len(batch) == 1 and not notes else batch)
         return [replace(table, notes=(*table.notes, *notes)) for table in tables]
-    parts: list[Table] = []
-    while batch:
-        parts += tabulate(batch)[:1]
-        limits.check(len(parts) * _BATCH, limits.ROWS, "rows")
-        progress.report(f"Reading line {len(parts) * _BATCH:,}")
-        batch = list(islice(documents, _BATCH))
-    return [replace(stack(parts), notes=tuple(notes))] if parts else []
+    outermost: list[Table] = []
+    inner: dict[tuple[str, str], list[Table]] = defaultdict(list)
+    lines = 0
+    for documents_in_batch in _batches(batch, documents):
+        limits.check(lines := lines + len(documents_in_batch), limits.ROWS, "rows")
+        progress.report(f"Reading line {lines:,}")
+        tables = tabulate(documents_in_batch)
+        outermost += tables[:1]
+        for table in tables[1:]:
+            inner[table.family, table.name].append(table)
+    wholes = [replace(stack(parts), family=parts[0].family) for parts in (outermost, *inner.values()) if parts]
+    return [replace(table, notes=tuple(notes)) for table in wholes]
+
+
+def _batches(first: list[object], rest: Iterator[object]) -> Iterator[list[object]]:
+    """A short last batch joins the one before, because few records are tabulated otherwise than many."""
+    batch = first
+    while len(following := list(islice(rest, _BATCH))) == _BATCH:
+        yield batch
+        batch = following
+    yield batch + following
 
 
 def _documents(text: str, notes: list[str]) -> Iterator[object]:
+    text = colours.removed_from_json(text)
     position, found = 0, 0
     while (gap := _SPACE.match(text, position)) and (position := gap.end()) < len(text):
         try:

@@ -1,6 +1,8 @@
 """Tables in nested data: lists of records and objects keyed by name, at any depth."""
 
 import re
+import statistics
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -17,12 +19,16 @@ _LABELS = ("name", "title", "id")
 _SETTINGS = re.compile(layout_words.pattern("settings_keys"))
 _IDENTIFYING = re.compile(layout_words.pattern("identifying_keys"))
 _MOST_FIELDS = 60
-# In more records than this, the lists inside each are transcripts, and too slow to make into tables.
-_MOST_SEARCHED = 2_000
+# From this many records on, the tables inside them are built as one: a table for each would be too slow.
+_MANY = 2_000
+_SAMPLE = 50
+# An object that gives more columns than this, over all the records, has names among its keys.
+_MOST_NESTED_COLUMNS = 500
 # In a path, the step at which sibling tables differ.
 _ANY = "*"
 
 Record = Mapping[str, Any]
+Labelled = Sequence[tuple[str, Record]]
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,8 @@ class _Spot:
 def tables(data: object) -> list[Table]:
     """Every table in parsed JSON or YAML, outermost first."""
     found = list(_find(data, _Spot()))
-    if isinstance(data, dict) and not _is_keyed(data):
+    # The document itself is a record too, unless its many keys have been read as the names of rows.
+    if isinstance(data, dict) and not _is_keyed(data) and not (found and len(data) > _MOST_NESTED_COLUMNS):
         found.append(from_records([data]))
     return sorted(found, key=lambda table: table.family.count(_ANY))
 
@@ -70,7 +77,7 @@ def text(value: object) -> str:
 
 def _flatten(rows: Sequence[Record], prefix: str, depth: int) -> Iterator[tuple[str, Column]]:
     limits.check(depth, limits.NESTING, "levels of nesting")
-    keys = dict.fromkeys(key for shape in dict.fromkeys(map(tuple, rows)) for key in shape)
+    keys = _field_keys(rows, _MOST_NESTED_COLUMNS if depth else limits.COLUMNS)
     limits.check(len(keys), limits.COLUMNS, "columns")
     for key in keys:
         values: list[Any] = [row.get(key) for row in rows]
@@ -83,6 +90,20 @@ def _flatten(rows: Sequence[Record], prefix: str, depth: int) -> Iterator[tuple[
         column = Column.of(values if kinds == {str} else map(text, values)).trimmed()
         if not kinds & {dict, list} or column.filled.any():
             yield f"{prefix}{key}".strip(), column
+
+
+def _field_keys(rows: Sequence[Record], most_columns: int) -> list[str]:
+    """The records' keys. Where they are too many, those that few records share are names, as of tests, and left out."""
+    shapes = Counter(map(tuple, rows))
+    keys = list(dict.fromkeys(key for shape in shapes for key in shape))
+    members = (value for row in rows[:_SAMPLE] for value in row.values())
+    columns_each = statistics.median_low([len(value) if isinstance(value, dict) else 1 for value in members] or [1])
+    if len(keys) * max(1, columns_each) <= most_columns:
+        return keys
+    having: Counter[str] = Counter()
+    for shape, times in shapes.items():
+        having.update(dict.fromkeys(shape, times))
+    return [key for key in keys if having[key] >= min(len(rows), max(2, len(rows) // 10))]
 
 
 def _is_keyed(data: Record) -> bool:
@@ -121,7 +142,8 @@ def _in_list(items: list[Any], spot: _Spot) -> Iterator[Table]:
         yield _placed(from_records(rows, spot.name), spot)
         yield from _inside_records([(_label(row), row) for row in rows], spot)
     elif items and all(isinstance(item, list) for item in items):
-        yield from sections.from_rows([list(map(text, item)) for item in items], spot.name, typed=True)
+        for table in sections.from_rows([list(map(text, item)) for item in items], spot.name, typed=True):
+            yield replace(table, context="")
 
 
 def _in_object(data: Record, spot: _Spot) -> Iterator[Table]:
@@ -152,17 +174,63 @@ def _in_group(members: Record, spot: _Spot) -> Iterator[Table]:
         yield from _find(value, spot.child(key, step=_ANY if is_name else key))
 
 
-def _inside_records(labelled: Sequence[tuple[str, Record]], spot: _Spot) -> Iterator[Table]:
+def _inside_records(labelled: Labelled, spot: _Spot) -> Iterator[Table]:
     """The tables that a table's own records hold, each named by its record's label."""
-    if len(labelled) >= _MOST_SEARCHED and not _only_wraps(labelled[0][1]):
-        return
     # Tables inside one sibling's records are no family with those inside another's.
     path = f"{spot.path}/{spot.name}" if _ANY in spot.path else spot.path
-    for label, row in labelled:
-        for key, value in row.items():
-            if _holds_tables(value) and (isinstance(value, list) or len(value) > 1):
-                inside = _Spot(label or str(key), f"{path}/{_ANY}/{key}", _fields(row, but=key), spot.depth + 1)
-                yield from _find(value, inside)
+    if len(labelled) >= _MANY:
+        yield from _inside_many(labelled, path, spot.depth + 1)
+    else:
+        yield from _inside_each(labelled, None, path, spot.depth + 1)
+
+
+def _inside_each(labelled: Labelled, only: str | None, path: str, depth: int) -> Iterator[Table]:
+    """The tables under every key of each record, or under `only` that key."""
+    for label, record in labelled:
+        for key, value in record.items():
+            if only in (None, key) and _is_inner_table(value):
+                yield from _find(
+                    value, _Spot(label or str(key), f"{path}/{_ANY}/{key}", _fields(record, but=key), depth)
+                )
+
+
+def _inside_many(labelled: Labelled, path: str, depth: int) -> Iterator[Table]:
+    """For each key, one table of the rows under it in all the records. Transcripts are passed over, to save time."""
+    limits.check(depth, limits.NESTING, "levels of nesting")
+    sample = [record for _, record in labelled[:: len(labelled) // _SAMPLE]]
+    for key in dict.fromkeys(key for record in sample for key, value in record.items() if _is_inner_table(value)):
+        examples = [record[key] for record in sample if _is_inner_table(record.get(key))]
+        if not (_only_wraps(sample[0]) or _has_figures(examples)):
+            continue
+        if any(isinstance(example, dict) and all(map(_holds_tables, example.values())) for example in examples):
+            yield from _inside_each(labelled, key, path, depth)
+            continue
+        rows = []
+        for label, record in labelled:
+            inherited = {**_fields(record, but=key), **({OUTER_KEY: label} if label else {})}
+            rows += [{**inherited, **row} for row in _rows_in(record.get(key))]
+        spot = _Spot(str(key), f"{path}/{_ANY}/{key}", depth=depth)
+        yield from _in_list(rows, spot)
+
+
+def _is_inner_table(value: object) -> bool:
+    """Whether a record's value holds tables. An object with one member is just a nested field."""
+    return _holds_tables(value) and not (isinstance(value, dict) and len(value) == 1)
+
+
+def _rows_in(value: object) -> list[Record]:
+    """The records of a list, or of an object keyed by name."""
+    if isinstance(value, dict):
+        return [{KEY: key, **row} for key, row in value.items() if isinstance(row, dict)]
+    return [row for row in value if isinstance(row, dict)] if isinstance(value, list) else []
+
+
+def _has_figures(value: object, depth: int = 0) -> bool:
+    """Whether there is a figure or a flag anywhere in a value."""
+    limits.check(depth, limits.NESTING, "levels of nesting")
+    if isinstance(value, dict | list):
+        return any(_has_figures(own, depth + 1) for own in (value.values() if isinstance(value, dict) else value))
+    return layout.is_value(text(value))
 
 
 def _label(record: Record) -> str:

@@ -6,15 +6,21 @@ import yaml
 
 from percorrect.core import limits
 from percorrect.core.errors import InputError
+from percorrect.formats import colours
 
 
 class _TextLoader(yaml.CSafeLoader):
     """Leaves every scalar as written, apart from merge keys and an absent value."""
 
 
+def _plain_text(loader: _TextLoader, node: yaml.ScalarNode) -> str:
+    return colours.removed(loader.construct_scalar(node))
+
+
 _TextLoader.yaml_implicit_resolvers = {}
 _TextLoader.add_implicit_resolver("tag:yaml.org,2002:merge", re.compile("^<<$"), ["<"])
 _TextLoader.add_implicit_resolver("tag:yaml.org,2002:null", re.compile("^(?:~|null|)$"), ["~", "n", ""])
+_TextLoader.add_constructor("tag:yaml.org,2002:str", _plain_text)
 
 
 def parse(text: str) -> object:
