@@ -1,6 +1,7 @@
 """The percent or currency sign that a spreadsheet's number format shows."""
 
 import re
+from functools import lru_cache
 
 from percorrect.core import currencies
 
@@ -15,6 +16,7 @@ _PICKED = re.compile(r"\[\$([^\]-]+)")
 _UNPRINTED = re.compile(r'\[[^\]]*\]|[_*].|[\\"]')
 
 
+@lru_cache(maxsize=256)
 def sign_of(code: str) -> str:
     """The sign that a format code gives a positive figure, if any."""
     positive = code.split(";")[0]
@@ -33,6 +35,9 @@ def sign_in(shown: str) -> str:
 
 def written(value: float, sign: str) -> str:
     """A stored figure in full precision, with its format's sign."""
-    if sign == SCALED_PERCENT:
-        return f"{value * 100:.14g}%"
-    return f"{sign}{value:.15g}" if sign in _WRITTEN_FIRST else f"{value:.15g} {sign}"
+    return f"{value * 100:.14g}%" if sign == SCALED_PERCENT else with_sign(f"{value:.15g}", sign)
+
+
+def with_sign(figure: str, sign: str) -> str:
+    """A figure and a sign, as one cell."""
+    return f"{sign}{figure}" if sign in _WRITTEN_FIRST else f"{figure} {sign}"
