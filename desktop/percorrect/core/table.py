@@ -12,6 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from percorrect.core import context
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
@@ -188,6 +190,7 @@ def stack(tables: Sequence[Table]) -> Table:
         notes=tuple(dict.fromkeys(note for table in tables for note in table.notes)),
         flaws={start + row: why for start, t in zip(starts, tables, strict=False) for row, why in t.flaws.items()},
         typed=all(table.typed for table in tables),
+        context=context.joined(table.context for table in tables),
     )
 
 

@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from percorrect.core import layout_words, limits
 from percorrect.core.table import Table
 from percorrect.formats import layout, sections
+from percorrect.formats.page import Page
 
 _UNSEEN = {"script", "style", "svg", "template", "del", "s", "strike", "select", "-comment"}
 _BLOCKS = {"br", "div", "p", "li", "tr", "td", "th"}
+_NOT_PROSE = {*_UNSEEN, "head", "pre", "textarea", "nav", "button", "noscript"}
+_INLINE = {*_UNSEEN, "-text", *"a abbr b cite code em font i img mark q small span strong sub sup time u".split()}  # noqa: SIM905
+_HEADINGS = {f"h{level}" for level in range(1, 7)}
+_TABLE_ROLES = {"table", "grid"}
 _TABLES = "table, [role=table], [role=grid]"
 _CELL_ROLES = {"cell", "gridcell", "columnheader", "rowheader"}
 _HIDDEN_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden|vertical-align:\s*super")
@@ -26,27 +32,74 @@ def read(text: str) -> list[Table]:
     limits.check(len(text), limits.MARKUP_BYTES, "characters of HTML")
     if not re.search("<table", text, re.I) and re.search("<t[rd]", text, re.I):
         text = f"<table>{text}</table>"
-    tables: list[Table] = []
-    heading = ""
+    page = Page()
+    add_to(page, text)
+    return page.tables()
+
+
+def add_to(page: Page, markup: str) -> None:
+    """Add some markup's headings, prose and tables to a page."""
     header: list[list[str]] = []
-    for node in LexborHTMLParser(text).css(f"h1, h2, h3, h4, h5, h6, {_TABLES}"):
-        if re.fullmatch(r"h\d", node.tag or ""):
-            heading = _text(node)
-        elif rows := _rows(node):
+    for part in _parts(markup):
+        if isinstance(part, str):
+            page.add_prose(part)
+        elif part.tag in _HEADINGS:
+            page.add_heading(_text(part))
+        elif rows := _rows(part):
+            captions = [_text(child) for child in part.iter() if child.tag == "caption"]
+            name = captions[0] if captions else page.heading
             # A header that stays put while the rows scroll is a table of its own.
             if header and len(header[-1]) == len(rows[0]) and any(map(layout.is_value, rows[0])):
                 rows = header + rows
-                tables.pop()
+                page.remove_last()
             header = rows if len(rows) < 3 and not any(map(layout.is_value, rows[-1])) else []
-            captions = [_text(child) for child in node.iter() if child.tag == "caption"]
-            tables += sections.from_rows(rows, captions[0] if captions else heading)
-    return tables
+            page.add_tables(sections.from_rows(rows, name), [*captions, *_banners(part)])
 
 
 def fragment_text(markup: str) -> str:
     """What a reader sees of one cell's markup."""
     body = LexborHTMLParser(f"<body>{markup}").body
     return _text(body) if body else ""
+
+
+def _parts(markup: str) -> Iterator[LexborNode | str]:
+    """The headings, the tables, and the text of each paragraph outside them, in the page's order."""
+    words: list[str] = []
+    root = LexborHTMLParser(markup).root
+    # The nodes still to visit, each with whether it lies in prose. None stands for the end of a paragraph.
+    waiting: list[tuple[LexborNode | None, bool]] = [(None, True), (root, True)]
+    while waiting:
+        node, in_prose = waiting.pop()
+        if node is None or node.tag not in _INLINE:
+            yield " ".join("".join(words).split())
+            words.clear()
+        if node is None:
+            continue
+        if node.is_text_node:
+            words += [node.text_content or ""] if in_prose else []
+            continue
+        is_table = node.tag == "table" or (node.is_element_node and node.attrs.get("role") in _TABLE_ROLES)
+        if is_table or node.tag in _HEADINGS:
+            yield node
+            # A table that lays out a page has more of the page inside it.
+            if not any(inner.mem_id != node.mem_id for inner in node.css(_TABLES)):
+                continue
+        if node.tag not in _INLINE:
+            waiting.append((None, in_prose))
+        words += [" "] if node.tag in {"sup", "sub"} else []
+        in_prose = in_prose and node.tag not in _NOT_PROSE
+        waiting += [(child, in_prose) for child in reversed(list(node.iter(include_text=True)))]
+
+
+def _banners(table: LexborNode) -> Iterator[str]:
+    """The text of the rows that run right across the top or the foot of a table."""
+    lines = [cells for _, cells in _lines(table) if cells]
+    for from_edge in (lines, reversed(lines)):
+        yield from (_text(cells[0]) for cells in takewhile(_is_banner, from_edge))
+
+
+def _is_banner(cells: list[LexborNode]) -> bool:
+    return len(cells) == 1 and _span(cells[0], "colspan") > 1
 
 
 def _rows(table: LexborNode) -> list[list[str]]:
@@ -57,7 +110,7 @@ def _rows(table: LexborNode) -> list[list[str]]:
     for line, cells in _lines(table):
         if not cells or _is_hidden(line):
             continue
-        if len(cells) == 1 and _span(cells[0], "colspan") > 1 and not hanging:
+        if _is_banner(cells) and not hanging:
             # A section's title, or else an unfolded detail, which is no row of the table.
             if rows and len(title := _text(cells[0])) < _LONGEST_TITLE and not layout.is_value(title):
                 rows.append([title])

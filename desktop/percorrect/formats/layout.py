@@ -2,17 +2,19 @@
 
 import re
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import zip_longest
 
 import numpy as np
 
-from percorrect.core import currencies, layout_words, limits
+from percorrect.core import context, currencies, layout_words, limits
 from percorrect.core.table import LEVEL, Column, Ints, Mask, Table
 
 _LOOK_AHEAD = 60
 _MOST_LEVELS = 3
+# More words than a name has.
+_SENTENCE_WORDS = 8
 # Longer tables come from programs, which write no sections or subtotals.
 HAND_MADE_ROWS = 2_000
 # Before a figure letter case counts, because a name can start with a code's letters.
@@ -72,19 +74,22 @@ def from_columns(
     keep[used[:end]] = False
     for row in top[first:end]:
         keep[_rows_like(columns, row)] = False
+    footnotes = _drop_footnotes(columns, keep)
     notes = _drop_summaries(columns, keep)
     rows = np.flatnonzero(keep)
     flaws = {} if widths is None or not len(rows) else _flaws(columns, rows, widths, used[first:end])
     headers = _join_levels(top[first:end]) or [""] * len(columns)
+    titles = [" ".join(filter(None, row)) for row in top[:first]]
     kept = [(header, column.take(rows)) for header, column in zip(headers, columns, strict=True)]
     kept = [(header, column) for header, column in kept if header or column.filled.any()]
     return Table(
         headers=tuple(header for header, _ in kept),
         columns=tuple(column for _, column in kept),
-        name=name or (" ".join(filter(None, top[0])) if first else ""),
+        name=name or (titles[0] if titles else ""),
         notes=notes,
         flaws=flaws,
         typed=typed,
+        context=context.joined(context.in_turn(titles[::-1], footnotes)),
         cut_off=widths is not None and len(rows) > 1 and bool(widths[rows[-1]] < widths[rows[-2]]),
     )
 
@@ -238,20 +243,53 @@ def _rows_like(columns: Sequence[Column], row: Sequence[str]) -> Ints:
     return np.empty(0, np.int64) if rows is None else rows
 
 
-def _drop_summaries(columns: Sequence[Column], keep: Mask) -> tuple[str, ...]:
-    """Leave out totals and averages, and the footnotes below the table."""
-    labels: dict[int, str] = {}
-    closing = True
+def _last_rows(columns: Sequence[Column], keep: Mask) -> Iterator[tuple[int, list[str]]]:
+    """The place and the filled cells of each row that may be a summary or a footnote, from the bottom up."""
     places = np.flatnonzero(keep)
     backwards = (places if len(places) <= HAND_MADE_ROWS else places[-8:])[::-1]
     for place, row in zip(backwards.tolist(), _rows(columns, backwards), strict=True):
-        cells = list(filter(None, row))
-        found = next(filter(None, map(_SUMMARY.fullmatch, cells[:2])), None)
-        if found and (closing or found["anywhere"]) and _only_sums_up(cells, found[0]):
-            labels[place] = found[0]
-        elif closing and len(cells) == 1 and _FOOTNOTE.match(cells[0]):
+        yield place, list(filter(None, row))
+
+
+def _drop_footnotes(columns: Sequence[Column], keep: Mask) -> list[str]:
+    """Leave out the footnotes below the table, and return them. A few lone words may be a name, so their row stays."""
+    footnotes = []
+    for place, cells in _last_rows(columns, keep):
+        line = ", ".join(cells)
+        is_marked = bool(_FOOTNOTE.match(line))
+        is_sentence = len(cells[0].split()) >= _SENTENCE_WORDS or (line.endswith(("。", ".")) and " " in cells[0])
+        # Unquoted commas divide a footnote into cells.
+        is_divided = len(cells) > 1 and (is_marked or is_sentence) and _is_prose(cells)
+        if is_divided or (len(cells) == 1 and (is_marked or is_sentence) and len(columns) > 1):
             keep[place] = False
-        else:
+        elif _summary_label(cells):
+            continue
+        elif len(cells) > 1 or len(columns) == 1:
+            break
+        footnotes.append(line)
+    return footnotes[::-1]
+
+
+def _is_prose(cells: list[str]) -> bool:
+    """Whether cells are phrases, with no figure among them and no single word such as an outcome."""
+    return all(" " in cell and not is_value(cell) for cell in cells)
+
+
+def _summary_label(cells: list[str]) -> re.Match[str] | None:
+    """The label of a row that only sums up others."""
+    found = next(filter(None, map(_SUMMARY.fullmatch, cells[:2])), None)
+    return found if found and _only_sums_up(cells, found[0]) else None
+
+
+def _drop_summaries(columns: Sequence[Column], keep: Mask) -> tuple[str, ...]:
+    """Leave out totals and averages."""
+    labels: dict[int, str] = {}
+    closing = True
+    for place, cells in _last_rows(columns, keep):
+        found = _summary_label(cells)
+        if found and (closing or found["anywhere"]):
+            labels[place] = found[0]
+        elif len(cells) > 1:
             closing = False
     if len(labels) == 1 and all(map(_SUMMARY_OR_SETTING.fullmatch, labels.values())):
         return ()

@@ -1,12 +1,12 @@
 """Several tables in one grid, one below the other, as people lay out a sheet."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 import numpy as np
 
-from percorrect.core import currencies
+from percorrect.core import context, currencies
 from percorrect.core.table import Column, Ints, Table
 from percorrect.formats import layout
 
@@ -20,6 +20,8 @@ class _Part:
     header: list[int]
     name: str
     body: list[int] = field(default_factory=list)
+    # The lines between it and the next table, except those that stand right on that one's header.
+    footnotes: list[str] = field(default_factory=list)
 
 
 def from_rows(rows: Sequence[Sequence[str]], name: str = "", *, typed: bool = False) -> list[Table]:
@@ -40,7 +42,8 @@ def from_columns(
         own = np.array(part.header + part.body, np.int64)
         title = part.name if len(parts) > 1 and part.name else name
         taken = [column.take(own) for column in columns]
-        tables.append(layout.from_columns(taken, title, widths=None if widths is None else widths[own], typed=typed))
+        table = layout.from_columns(taken, title, widths=None if widths is None else widths[own], typed=typed)
+        tables.append(replace(table, context=context.joined([part.name, table.context, *part.footnotes])))
     return tables
 
 
@@ -57,6 +60,7 @@ def _parts(rows: list[Row], widths: Ints | None) -> list[_Part]:
         titles = [place for place in block if sum(map(bool, rows[place])) == 1]
         title = "".join(rows[titles[-1]]) if titles else ""
         if part.body and _is_new_header(rows, block, [rows[place] for place in part.header]):
+            part.footnotes = ["".join(rows[place]) for place in titles if not _adjoins(rows, place, block[-1])]
             parts.append(_Part(block, title))
             continue
         if title and part.body and _names_recur(rows, part.body, below):
@@ -69,6 +73,11 @@ def _parts(rows: list[Row], widths: Ints | None) -> list[_Part]:
         for part in parts:
             part.body = [place for place in part.body if "".join(rows[place]) != part.name]
     return parts
+
+
+def _adjoins(rows: list[Row], above: int, below: int) -> bool:
+    """Whether no empty row lies between two rows."""
+    return all(map(any, rows[above:below]))
 
 
 def _has_figures(row: Row) -> bool:
