@@ -142,3 +142,12 @@ def test_an_ods_cell_that_is_merged_or_has_a_comment():
     )
     parts = {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "META-INF/manifest.xml": "<manifest/>"}
     assert columns(zipped(parts | {"content.xml": content})) == {"Model": ["a", "a"], "Cost": ["2", "2"]}
+
+
+@pytest.mark.parametrize("in_euros", ["C2 C3 C4 C5", "C2 C3 B4 C5", "C2 C3 C4 C5 B5", "C3"])
+@pytest.mark.parametrize("batch", [1, 150, 10_000])
+def test_each_cell_has_its_own_format(monkeypatch, in_euros, batch):
+    monkeypatch.setattr(xlsx_cells, "_BATCH_BYTES", batch)
+    found = columns(workbook([BOARD[0], *[["a", 1, 1]] * 4], dict.fromkeys(in_euros.split(), "0 [$€]")))
+    for letter, header in (("B", "Score"), ("C", "Cost")):
+        assert found[header] == ["1 €" if f"{letter}{row}" in in_euros else "1" for row in range(2, 6)]

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import python_calamine as calamine
 from numpy.typing import NDArray
 
@@ -33,7 +34,7 @@ def read(data: bytes) -> list[Table]:
                     tables += sections.from_columns(columns, about.name, typed=True)
     except calamine.PasswordError as error:
         raise InputError("The workbook is protected by a password. Save a copy without one.") from error
-    except calamine.CalamineError as error:
+    except (calamine.CalamineError, pa.ArrowInvalid) as error:
         raise InputError("It is not a whole workbook: the file is damaged, cut off or of another kind.") from error
     if widest > limits.COLUMNS and not any(map(_has_figures, tables)):
         limits.check(widest, limits.COLUMNS, "columns")
@@ -91,7 +92,7 @@ def _column_texts(cells: NDArray[np.object_], signs: dict[str, Ints]) -> list[st
     unsigned = np.ones(len(cells), bool)
     for sign, rows in signs.items():
         # A cell can have a format and no value, and so lie below the last row.
-        rows = rows[rows < len(cells)]
+        rows = rows[(rows >= 0) & (rows < len(cells))]
         texts[rows] = _texts(cells[rows].tolist(), sign)
         unsigned[rows] = False
     texts[unsigned] = _texts(cells[unsigned].tolist(), "")

@@ -3,13 +3,11 @@
 import posixpath
 from collections import defaultdict
 from functools import partial
-from string import ascii_uppercase, digits
 from xml.etree import ElementTree
 
 from percorrect.core import archive, currencies
-from percorrect.core.table import Column, column_index
 from percorrect.formats import number_formats
-from percorrect.formats.sheet_facts import Facts, Signs, check_extent
+from percorrect.formats.sheet_facts import Facts, check_extent
 from percorrect.formats.xlsx_cells import SheetXml
 
 WORKBOOK = "xl/workbook.xml"
@@ -29,7 +27,7 @@ def sheets(book: archive.Archive) -> dict[str, Facts]:
         link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
         xml = SheetXml(book.read(parts[link]))
         check_extent(name, *xml.extent())
-        found[name] = Facts(partial(_signs, xml, styles), xml.merges())
+        found[name] = Facts(partial(xml.signs, styles), xml.merges())
     return found
 
 
@@ -45,14 +43,3 @@ def _styles_by_sign(book: archive.Archive) -> dict[str, list[str]]:
             # A cell without the attribute has the first style.
             by_sign[sign] += [str(place)] if place else ["0", ""]
     return by_sign
-
-
-def _signs(xml: SheetXml, styles: dict[str, list[str]]) -> Signs:
-    signs: Signs = defaultdict(dict)
-    for sign, found in xml.styled(styles).items():
-        addresses = Column.of(found)
-        rows = addresses.apply("ascii_ltrim", ascii_uppercase).measure("cast", "int64") - 1
-        codes, columns = addresses.apply("ascii_rtrim", digits).coded
-        for code, letters in enumerate(columns.texts()):
-            signs[column_index(letters.encode())][sign] = rows[codes == code]
-    return signs

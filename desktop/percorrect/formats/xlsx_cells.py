@@ -4,6 +4,7 @@ The rows are queried with pugixml's XPath, because a Python call for each cell t
 They are parsed a batch at a time, because the tree of a whole sheet takes seven times the memory of its text.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -12,12 +13,15 @@ from string import ascii_uppercase, digits
 from xml.etree import ElementTree
 from xml.parsers import expat
 
+import numpy as np
 from pugixml import pugi
 
-from percorrect.core.table import column_index
-from percorrect.formats.sheet_facts import Merge
+from percorrect.core.table import Column, Ints, column_index
+from percorrect.formats.sheet_facts import Merge, Signs
 
 _BATCH_BYTES = 200_000
+# In XPath, the letters of a cell's column.
+_LETTERS = f"translate(@r, '{digits}', '')"
 
 
 class SheetXml:
@@ -42,7 +46,7 @@ class SheetXml:
         """The height and width that hold its filled cells, and their number. Any width up to Z counts as Z."""
         height, width, filled = 0, len(ascii_uppercase), 0
         for batch in self._batches():
-            filled += int(pugi.XPathQuery("count(*/*[*])").evaluate_number(batch))
+            filled += _count(batch, "*/*[*]")
             furthest = _addresses(batch, "*[*/*][last()]/*[*][last()]")
             while furthest:
                 rows, columns = zip(*map(_place, furthest), strict=True)
@@ -50,13 +54,15 @@ class SheetXml:
                 furthest = _addresses(batch, f"*/*[{_is_outside(height, width)}][*][last()]")
         return height, width, filled
 
-    def styled(self, groups: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
-        """For each group of styles, the addresses of the filled cells that have one of them."""
-        found: dict[str, list[str]] = {name: [] for name in groups}
-        for batch in self._batches() if groups else ():
-            for name, styles in groups.items():
-                found[name] += _addresses(batch, f"*/*[{_is_among('@s', styles)}][*]")
-        return found
+    def signs(self, styles: Mapping[str, Sequence[str]]) -> Signs:
+        """Where each sign is shown, given the styles that show it."""
+        parts: dict[int, dict[str, list[Ints]]] = defaultdict(lambda: defaultdict(list))
+        for batch in self._batches() if styles else ():
+            for sign, own in styles.items():
+                cells = f"*[{_is_among('@s', own)}]"
+                for column, rows in _whole_columns(batch, cells) or _scattered(batch, cells):
+                    parts[column][sign].append(rows)
+        return {column: {sign: np.concatenate(rows) for sign, rows in own.items()} for column, own in parts.items()}
 
     def _batches(self) -> Iterator[pugi.XMLDocument]:
         """The rows, with an address on every cell."""
@@ -71,7 +77,7 @@ class SheetXml:
                 raise ValueError("The rows are not well-formed XML.")
             if batch.select_node("*[not(@r) or count(*/@r) < count(*)]"):
                 _add_addresses(batch, last_row)
-            last_row = batch.select_node("*[last()]").node().attribute("r").as_int()
+            last_row = _row_number(batch, "last()")
             yield batch
 
 
@@ -114,6 +120,33 @@ def _add_addresses(batch: pugi.XMLDocument, row: int) -> None:
                 cell.append_attribute("r").set_value(f"{_column_letters()[column]}{row}")
 
 
+def _whole_columns(batch: pugi.XMLDocument, cells: str) -> list[tuple[int, Ints]]:
+    """The columns and rows of these cells, if they fill whole columns. They mostly do, and counting them is quick."""
+    letters = [address.rstrip(digits) for address in _addresses(batch, f"*[1]/{cells}")]
+    top, bottom = _row_number(batch, "1"), _row_number(batch, "last()")
+    expected = len(letters) * (bottom - top + 1)
+    in_columns = f"*/{cells}[{_is_among(_LETTERS, letters)}]"
+    if letters and _count(batch, f"*/{cells}") == expected and _count(batch, in_columns) == expected:
+        return [(column_index(own.encode()), np.arange(top - 1, bottom)) for own in letters]
+    return []
+
+
+def _scattered(batch: pugi.XMLDocument, cells: str) -> list[tuple[int, Ints]]:
+    """The columns and rows of those of these cells that are filled."""
+    addresses = Column.of(_addresses(batch, f"*/{cells}[*]"))
+    rows = addresses.apply("ascii_ltrim", ascii_uppercase).measure("cast", "int64") - 1
+    codes, columns = addresses.apply("ascii_rtrim", digits).coded
+    return [(column_index(letters.encode()), rows[codes == code]) for code, letters in enumerate(columns.texts())]
+
+
+def _row_number(batch: pugi.XMLDocument, position: str) -> int:
+    return int(batch.select_node(f"*[{position}]").node().attribute("r").as_int())
+
+
+def _count(batch: pugi.XMLDocument, cells: str) -> int:
+    return int(pugi.XPathQuery(f"count({cells})").evaluate_number(batch))
+
+
 def _addresses(batch: pugi.XMLDocument, cells: str) -> list[str]:
     attributes = map(pugi.XPathNode.attribute, batch.select_nodes(f"{cells}/@r"))
     return list(map(pugi.XMLAttribute.value, attributes))
@@ -137,7 +170,7 @@ def _is_outside(height: int, width: int) -> str:
     # Most cells have one letter, and are let off by the first test, which is the quickest.
     plainly_inside = f"substring(@r, 2) <= {height}"
     row_inside = f"translate(@r, '{ascii_uppercase}', '') <= {height}"
-    column_inside = _is_among(f"translate(@r, '{digits}', '')", _column_letters()[:width])
+    column_inside = _is_among(_LETTERS, _column_letters()[:width])
     return f"not({plainly_inside} or ({row_inside} and {column_inside}))"
 
 
