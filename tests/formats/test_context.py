@@ -88,3 +88,8 @@ def test_nested_data_has_none():
 def test_stacking_keeps_each_line_once():
     tables = [formats.read_text(f"Out of 10\n{CSV}* {day}\n", "a.csv")[0] for day in ("Monday", "Friday")]
     assert stack(tables).context == "Out of 10\n* Monday\n* Friday"
+
+
+def test_a_row_with_a_remark_for_its_figures_is_no_footnote():
+    (table,) = formats.read_text(f"{CSV}Claude Opus,Did not finish.,\n", "a.csv")
+    assert table.columns[0].texts() == ["a", "b", "Claude Opus"]

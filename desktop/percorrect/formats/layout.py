@@ -258,9 +258,8 @@ def _drop_footnotes(columns: Sequence[Column], keep: Mask) -> list[str]:
         line = ", ".join(cells)
         is_marked = bool(_FOOTNOTE.match(line))
         is_sentence = len(cells[0].split()) >= _SENTENCE_WORDS or (line.endswith(("。", ".")) and " " in cells[0])
-        # Unquoted commas divide a footnote into cells.
-        is_divided = len(cells) > 1 and (is_marked or is_sentence) and _is_prose(cells)
-        if is_divided or (len(cells) == 1 and (is_marked or is_sentence) and len(columns) > 1):
+        is_whole = len(cells) == 1 or _is_divided_sentence(cells)
+        if is_whole and (is_marked or is_sentence) and len(columns) > 1:
             keep[place] = False
         elif _summary_label(cells):
             continue
@@ -270,9 +269,9 @@ def _drop_footnotes(columns: Sequence[Column], keep: Mask) -> list[str]:
     return footnotes[::-1]
 
 
-def _is_prose(cells: list[str]) -> bool:
-    """Whether cells are phrases, with no figure among them and no single word such as an outcome."""
-    return all(" " in cell and not is_value(cell) for cell in cells)
+def _is_divided_sentence(cells: list[str]) -> bool:
+    """Whether cells are phrases that carry on from each other, as where a footnote's commas are not quoted."""
+    return all(" " in cell and not is_value(cell) for cell in cells) and all(cell[0].islower() for cell in cells[1:])
 
 
 def _summary_label(cells: list[str]) -> re.Match[str] | None:

@@ -59,7 +59,7 @@ def _classified(lines: list[str]) -> Iterator[tuple[_Kind, str]]:
     open_tables, fence, before = 0, "", _Kind.TEXT
     after_blank = True
     for line in lines:
-        opened = len(_TABLE_START.findall(line))
+        opened = len(_TABLE_START.findall(line)) if "<" in line else 0
         marker = found[1] if (found := _FENCE.match(line)) else ""
         is_indented = line.startswith(("    ", "\t")) and not _ITEM.match(line) and not line.lstrip().startswith("<")
         if opened or open_tables or (before is _Kind.HTML_TABLE and not line.strip()):
