@@ -42,3 +42,11 @@ def test_a_log_cut_in_the_middle_of_a_character():
     (table,) = formats.read_bytes(b"\n".join([line, line, line[:-3]]), "a.jsonl")
     assert table.columns[1].texts() == ["通义", "通义"]
     assert table.notes == (CUT_OFF,)
+
+
+@pytest.mark.parametrize("sign", "€£¥")
+@pytest.mark.parametrize(("header", "cost"), [("Cost ({})", "0.1"), ("Cost", "{}0.1"), ("Cost", "0.1 {}")])
+def test_a_currency_sign_among_many_figures(sign, header, cost):
+    header, cost = header.format(sign), cost.format(sign)
+    text = f"Model,Accuracy,{header}\n" + "".join(f"gpt-{n},8{n % 10}%,{cost}\n" for n in range(40))
+    assert [row[2] for row in cells(text.encode("cp1252"))[:2]] == [header, cost]

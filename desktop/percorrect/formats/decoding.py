@@ -3,7 +3,11 @@
 import chardet
 
 # What spreadsheets and terminals save in. With a wider choice, a table's few accents fit too many encodings.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "gb18030", "cp932")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+# Among columns of figures, cp1251 can outscore cp1252 and turn £ into a letter. cp1254, which has the signs of
+# cp1252 in the same places, outscores it in turn.
+_CODE_PAGES = ("cp1252", "cp1254", "cp1251", "gb18030", "cp932")
+_ENCODINGS = (*_UNICODE, *_CODE_PAGES)
 
 
 def decode(data: bytes) -> str:
