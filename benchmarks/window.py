@@ -131,7 +131,7 @@ def work(path):
     sheets.sort(0)
     bench.time("filter", lambda: bench.window.filter.textEdited.emit("model 1"))
     bench.time("undo the filter", commands["undo"].trigger)
-    view = store.report.analysis.reading.views[0]
+    view = store.report.sources[0].columns
     if view.roles.is_run:
         bench.time("show the Data sheet", commands["data"].trigger)
     model = sheets.view.sheet

@@ -1,9 +1,18 @@
 """Working a window as a person does, with real key and mouse events."""
 
-from PySide6.QtCore import QMimeData, QPoint, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeySequence
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QMenu,
+)
 
 from percorrect.ui.controls.bars import LinkLabel
 
@@ -53,7 +62,10 @@ class Driver:
             if character in "\t\n":
                 self.press("Tab" if character == "\t" else "Return")
             else:
-                QTest.keyClicks(QApplication.focusWidget(), character)
+                key = ord(character.upper()) if character.isascii() else 0
+                QApplication.sendEvent(
+                    QApplication.focusWidget(), QKeyEvent(QEvent.Type.KeyPress, key, NO_KEY, character)
+                )
 
     def enter(self, box, text):
         box.setFocus()
@@ -126,11 +138,33 @@ class Driver:
         return [label for label in self.window.findChildren(LinkLabel) if label.isVisible()]
 
     def said(self):
-        """What the banner and the notice bar show."""
-        return " ".join(text for label in self._labels() for text, _ in label.sentences)
+        """What the banner, the notes and the reading bar show."""
+        in_bar = [part.text() for part in self.workspace.bar.findChildren(QLabel) if part.isVisible()]
+        return " ".join([*(text for label in self._labels() for text, _ in label.sentences), *in_bar])
+
+    def parts(self):
+        """The reading bar's buttons, by their words."""
+        buttons = [own for own in self.workspace.bar.findChildren(QAbstractButton) if own.isVisible()]
+        return {getattr(own, "words", own.text()): own for own in buttons}
+
+    def click_part(self, words, item=None):
+        """Click a part of the reading bar, and then an item of its menu."""
+        QTest.mouseClick(self.parts()[words], LEFT)
+        if item:
+            self.choose(item)
+        self.settle()
+
+    def answer(self, *texts):
+        """Fill in the open dialog, and accept it."""
+        dialog = next(own for own in self.window.findChildren(QDialog) if own.isVisible())
+        for box, text in zip(dialog.findChildren(QLineEdit), texts, strict=False):
+            box.setText(text)
+        dialog.findChild(QDialogButtonBox).accepted.emit()
+        self.settle()
+        self.activate()
 
     def follow(self, title):
-        """Click a link in the banner or the notice bar."""
+        """Click a link in the banner or the notes."""
         found = [(label, n) for label in self._labels() for n, link in enumerate(label.links) if link[0] == title]
         found[0][0].linkActivated.emit(str(found[0][1]))
         self.settle()

@@ -10,8 +10,10 @@ import pytest
 
 from percorrect.cli import arguments, options
 from percorrect.document.value import Document
-from percorrect.interpret.notices import Level, Notice
+from percorrect.edits import terms
+from percorrect.interpret.readings import Option, Topic
 from percorrect.loading import files
+from percorrect.report import wording
 from percorrect.report.report import Report
 
 
@@ -67,22 +69,37 @@ def about(expected: dict[str, tuple]) -> dict:
 
 def unranked(report: Report) -> dict[str, str]:
     """Each unranked name's reason."""
-    return {report.candidates.names[row]: report.field.reasons[row] for row in report.field.unranked}
+    return {report.candidates.names[row]: report.reason(row) for row in report.field.unranked}
 
 
 def questions(report: Report) -> list[str]:
     """What must be answered before there is a ranking."""
-    return [notice.text for notice in report.notices if notice.level is Level.QUESTION]
+    return [report.say(question.notice) for question in report.questions]
 
 
-def notice(report: Report, words: str) -> Notice:
+def said(report: Report) -> list[str]:
+    """Every notice."""
+    return list(map(report.say, report.notices))
+
+
+def notice(report: Report, words: str) -> str:
     """The notice that has these words."""
-    found = [notice for notice in report.notices if words in notice.text]
-    assert found, [notice.text for notice in report.notices]
+    found = [sentence for sentence in said(report) if words in sentence]
+    assert found, said(report)
     return found[0]
 
 
-def choose(report: Report, words: str, label: str) -> Report:
-    """The report after clicking one of a notice's answers."""
-    choices = {choice.label: choice for choice in notice(report, words).choices}
-    return Report(choices[label].change(report.document))
+def options_of(report: Report, topic: Topic) -> dict[str, Option]:
+    """A reading's answers by their labels, the best guess first."""
+    reading = next(own for own in report.analysis.readings if own.topic is topic)
+    return {wording.answer(option): option for option in reading.options}
+
+
+def choose(report: Report, topic: Topic, label: str) -> Report:
+    """The report after picking one of a reading's answers."""
+    return Report(options_of(report, topic)[label].change(report.document))
+
+
+def confirm(report: Report) -> Report:
+    """The report after taking every best guess."""
+    return Report(terms.confirmed(report.document, report.questions))

@@ -15,7 +15,7 @@ FILES = {
     "board.csv": "Model,Accuracy,Tasks,Total cost\nsmall,50%,100,$10\nsmall pro,80%,100,$40\n"
     "large,90%,100,$90\nlocal,60%,100,\n",
     "open.csv": "Model,Acc,Other,Cost\na,50 ± 2,25,10\n",
-    "tiers.csv": "Model,Tier,Score,Avg. $\na,easy,9,1\na,hard,4,2\n",
+    "tiers.csv": "Model,Tier,Score,Avg. $\na,easy,90,1\na,hard,40,2\n",
     "marks.tsv": "Model\tAccuracy\tAvg. cost\na\t50\t1,250\n",
     "two.md": "# One\n| Model | Acc | Avg $ |\n|-|-|-|\n| a | 50 | 1 |\n# Two\n"
     "| Model | Acc | Avg $ |\n|-|-|-|\n| b | 50 | 2 |\n",
@@ -82,7 +82,7 @@ def test_the_json(rank, tmp_path):
         ("open.csv --column rate=other", "a", "success_rate", 0.25),
         ("open.csv --column error-rate=3", "a", "success_rate", 0.75),
         ("open.csv --error-bar ci95", "a", "rate_high", 0.52),
-        ("tiers.csv --where tier=HARD --rate-out-of 10", "a", "success_rate", 0.4),
+        ("tiers.csv --where tier=HARD --rate-out-of 100", "a", "success_rate", 0.4),
         ("marks.tsv --decimal comma", "a", "cost_per_task", 1.25),
         ("two.md --table two", "b", "cost_per_task", 2),
         ("two.md --table 2", "b", "cost_per_task", 2),
@@ -111,7 +111,7 @@ def test_options(rank, command, name, key, value):
         ("header.csv", "no rows"),
         ("open.csv --wrong-cost 1", "--cost-is"),
         ("open.csv --cost-is total --wrong-cost 1", "--tasks"),
-        ("tiers.csv", "--where 'Tier=easy'"),
+        ("tiers.csv", "--where Tier=easy"),
         ("tiers.csv --where Tier=medium", "It has easy and hard"),
         ("tiers.csv --where Level=easy", "no column “Level”"),
         ("marks.tsv", "--decimal"),
@@ -135,9 +135,10 @@ def test_options(rank, command, name, key, value):
         ("board.csv --colour", "--colour"),
     ],
 )
-def test_a_refusal_is_one_line_that_names_the_cause(run, command, words):
+def test_a_refusal_names_the_cause(run, command, words):
     status, out, err = run(command)
-    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert (status, out) == (2, "")
+    assert all(line.startswith("percorrect: ") for line in err.splitlines())
     assert words in err
 
 
@@ -157,7 +158,7 @@ def test_writing_a_file(run, tmp_path, ending):
 
 
 def test_a_saved_document_keeps_its_options(run, rank):
-    options = "--wrong-cost 1 --discount large=10 --currency eur"
+    options = "--wrong-cost 1 --discount large=10 --currency eur --exchange USD=0.9"
     run(f"board.csv {options} -o saved.percorrect")
     assert rank("saved.percorrect") == rank(f"board.csv {options}")
 

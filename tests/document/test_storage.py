@@ -55,8 +55,8 @@ def test_saving_again_changes_nothing(tmp_path):
 
 
 def test_a_newer_version_says_so():
-    with pytest.raises(InputError, match=r"saved by a newer percorrect \(format 2"):
-        files.open_bytes(altered(lambda file: file.update(version=2)), "work.percorrect")
+    with pytest.raises(InputError, match=r"saved by a newer percorrect \(format 3"):
+        files.open_bytes(altered(lambda file: file.update(version=3)), "work.percorrect")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from percorrect.economics.candidates import Assumptions, Candidates
+from percorrect.core.reasons import Why, has_reason
+from percorrect.economics.assumptions import Assumptions
+from percorrect.economics.candidates import Candidates
 from percorrect.economics.field import Field
 from percorrect.economics.frontier import DOMINATED, EFFICIENT, EXTENDED
 from percorrect.economics.ranking import Ranking
@@ -59,7 +61,7 @@ def test_order_and_all_in_cost(board, wrong, basis):
     assert ranking.order.tolist() == expected
     assert ranking.all_in[expected].tolist() == pytest.approx([float(all_in(board[n], wrong, basis)) for n in expected])
     assert ranking.rank[expected].tolist() == list(range(1, len(expected) + 1))
-    assert set(ranking.field.reasons[ranking.field.unranked]) <= {"no correct answers"}
+    assert has_reason(ranking.field.reasons[ranking.field.unranked], Why.NO_CORRECT_ANSWERS).all()
 
 
 @given(boards)
@@ -101,7 +103,7 @@ def test_winner_bands_are_the_exact_lower_envelope(board, basis):
 @given(boards.filter(len), st.data())
 def test_marginal_cost_against_a_baseline(board, data):
     baseline = data.draw(st.integers(0, len(board) - 1))
-    ranking = Ranking(field_of(board), Assumptions(baseline=str(baseline)))
+    ranking = Ranking(field_of(board), Assumptions(baseline=baseline))
     for place in ranking.order:
         extra_cost, extra_rate = (board[place][part] - board[baseline][part] for part in (0, 1))
         expected = float(extra_cost / extra_rate) if extra_cost * extra_rate > 0 else math.nan
@@ -132,7 +134,7 @@ def test_attempts_reach_the_confidence_and_are_at_least_one(rate, confidence):
 
 
 def test_monthly_cost_splits_into_spend_and_wrong_answers_and_pays_back_a_switch():
-    given = Assumptions(wrong_cost=2, baseline="0", volume=1000, switching_cost=3000)
+    given = Assumptions(wrong_cost=2, baseline=0, volume=1000, switching_cost=3000)
     ranking = Ranking(field_of([(1.0, 0.5), (0.4, 0.8)]), given)
     assert ranking.monthly_cost.tolist() == pytest.approx([4000, 1000])
     assert ranking.monthly_spend.tolist() == pytest.approx([2000, 500])

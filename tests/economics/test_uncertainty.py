@@ -4,8 +4,10 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from percorrect.core.table import texts
 from percorrect.economics import attempts, uncertainty
-from percorrect.economics.candidates import Assumptions, Candidates, TaskResults, texts
+from percorrect.economics.assumptions import Assumptions
+from percorrect.economics.candidates import Candidates, TaskResults
 from percorrect.economics.field import Field
 from percorrect.economics.ranking import Ranking
 

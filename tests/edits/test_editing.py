@@ -2,9 +2,13 @@ import numpy as np
 import pytest
 
 from percorrect.core.errors import InputError
+from percorrect.core.model_id import ModelName
 from percorrect.core.roles import Role
-from percorrect.document.value import HEADER
-from percorrect.edits import editing
+from percorrect.document import editing
+from percorrect.document.cells import HEADER
+from percorrect.edits import merge
+from percorrect.edits.cells import write_ranking
+from percorrect.edits.typed import calculate, entered, typed_in
 from percorrect.loading import files
 from percorrect.report.report import Report
 
@@ -14,9 +18,13 @@ def opened(text):
 
 
 def typed(document, row, role, text):
-    report = Report(document)
-    view = report.analysis.reading.views[-1]
-    return Report(editing.set_inputs(document, view, report.cost_unit, report.currency, [(row, role, text)])).candidates
+    analysis = Report(document).analysis
+    last = [
+        place
+        for place in range(len(analysis.field.candidates))
+        if analysis.cell_row(place)[0] == len(document.sources) - 1
+    ]
+    return Report(write_ranking(document, analysis, np.array(last), [role], {(row, 0): text})).candidates
 
 
 @pytest.mark.parametrize(
@@ -24,17 +32,17 @@ def typed(document, row, role, text):
     [("=29.08*0.8", 23.264), ("=$40*(1-15%)", 34), ("=2^3/4", 2), ("=1,200+0,5", 1200.5), ("=-(-2)", 2)],
 )
 def test_arithmetic(formula, value):
-    assert editing.calculate(formula) == pytest.approx(value)
+    assert calculate(formula) == pytest.approx(value)
 
 
 @pytest.mark.parametrize("formula", ["=1/0", "=A1+1", "=len('x')", "=9^9^9", "=", "=(1", "=" + "(" * 500, "=True"])
 def test_anything_else_is_refused(formula):
     with pytest.raises(InputError, match="cannot be worked out"):
-        editing.calculate(formula)
+        calculate(formula)
 
 
 def test_a_name_that_looks_like_a_formula_stays_text():
-    assert editing.entered("=1+1", Role.NAME) == editing.entered("'=1+1", Role.NAME) == "=1+1"
+    assert entered("=1+1", Role.NAME) == entered("'=1+1", Role.NAME) == "=1+1"
 
 
 @pytest.mark.parametrize("text", ["81.3%", "81.3", "0.813", "183/225", "=183/225"])
@@ -55,10 +63,10 @@ def test_a_rate_typed_over_an_error_rate_or_a_count():
 
 
 def test_a_cost_typed_per_task_goes_into_a_table_of_totals_with_its_unit():
-    both = files.append(
+    both = merge.appended(
         opened("Model,Accuracy,Cost per task\nquote,50%,$2\n"),
         opened("Model,Accuracy,Tasks,Total cost\na,50%,100,$50\n"),
-    )
+    ).document
     assert typed(both, 0, Role.COST, "0.25").cost.tolist() == [2, 0.25]
 
 
@@ -79,7 +87,7 @@ def test_edits_share_the_table_and_forget_a_cell_that_is_put_back():
 
 def test_a_choice_stays_with_its_model_as_rows_come_and_go():
     document = opened("Model,Accuracy,Avg cost\na,50%,1\nb,60%,2\nc,70%,3\n")
-    document = document.assuming(baseline=Report(document).candidates.keys[2])
+    document = document.with_terms(baseline=ModelName("c"))
     document = editing.delete_rows(editing.insert_rows(document, 0, 0, 2)[0], 0, np.array([1]))
     report = Report(document)
     assert report.candidates.names.tolist() == ["a", "c"]
@@ -87,16 +95,15 @@ def test_a_choice_stays_with_its_model_as_rows_come_and_go():
 
 
 def test_a_share_worked_out_among_bare_percentages_is_a_share():
-    view = Report(opened("Model,Accuracy,Avg cost\na,90.5,1\nb,70,1\n")).analysis.reading.views[0]
-    assert [editing.typed_in(view, 1, text) for text in ("=3/4", "=70+5", "0.9")] == ["75%", "75", "0.9"]
+    columns = Report(opened("Model,Accuracy,Avg cost\na,90.5,1\nb,70,1\n")).sources[0].columns
+    assert [typed_in(columns, 1)(text) for text in ("=3/4", "=70+5", "0.9")] == ["75%", "75", "0.9"]
 
 
 def test_a_formula_keeps_its_currency():
     found = typed(opened("Model,Accuracy,Avg cost\na,50%,$1\nb,60%,$1\nc,70%,$1\n"), 0, Role.COST, "=€0.1*0.8")
-    assert found.reasons.tolist() == ["its cost is in EUR, not USD", "", ""]
+    assert (found.currency.tolist(), found.listed_cost[0]) == (["EUR", "USD", "USD"], pytest.approx(0.08))
 
 
-def test_a_currency_typed_among_bare_costs_is_pointed_out():
+def test_a_currency_typed_among_bare_costs_is_a_question():
     report = Report(editing.set_cells(opened("Model,Accuracy,Avg cost\na,50%,1\nb,60%,1\n"), 0, {(0, 2): "0.2 EUR"}))
-    assert report.notices[0].text == "Costs that name no currency are taken as EUR."
-    assert Report(report.notices[0].choices[0].change(report.document)).ranking.order.tolist() == [1]
+    assert report.questions

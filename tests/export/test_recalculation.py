@@ -2,17 +2,19 @@
 
 import shutil
 import subprocess
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pytest
 
 from export.workbooks import (
     BOARD,
-    EUROS,
+    ESTIMATED,
     TIES,
     UNSETTLED,
     deciding,
     edited,
+    estimated,
+    euros,
     exported,
     load,
     opened,
@@ -21,6 +23,7 @@ from export.workbooks import (
     words,
 )
 from percorrect.document.value import Document
+from percorrect.document.workload import Tokens
 from percorrect.loading import files
 from percorrect.report import columns, verdict
 from percorrect.report.column import Kind, is_unknown
@@ -42,14 +45,14 @@ class Case:
 
 def assuming(document, wrong_cost, basis, confidence=0.9):
     settings = {"WrongAnswerCost": wrong_cost, "Basis": f"per {basis}", "Confidence": confidence}
-    return Case(document, document.assuming(wrong_cost=wrong_cost, basis=basis, confidence=confidence), settings)
+    return Case(document, document.with_workload(wrong_cost=wrong_cost, basis=basis, confidence=confidence), settings)
 
 
 def typing(text, changes, cells, wrong_cost=0.0):
     after = text
     for old, new in changes.items():
         after = after.replace(old, new)
-    return Case(*(opened(own).assuming(wrong_cost=wrong_cost) for own in (text, after)), cells=cells)
+    return Case(*(opened(own).with_workload(wrong_cost=wrong_cost) for own in (text, after)), cells=cells)
 
 
 def crowd():
@@ -60,25 +63,26 @@ def crowd():
 
 HOSTILE = 'Model,Accuracy,Cost per task\n=1+1,80%,$1\n@cmd,70%,$1\n#N/A,60%,$1\n4.10,50%,$1\nq,9%,"n/a"\n"a""*?",9%,$3'
 UNTOUCHED = {
-    "board": opened(BOARD).assuming(wrong_cost=1.0),
+    "board": opened(BOARD).with_workload(wrong_cost=1.0),
     "deciding": deciding(),
     "pilot": pilot(),
     "unsettled": opened(UNSETTLED),
-    "euros": opened(EUROS),
+    "euros": euros(),
+    "estimated": estimated(),
     "hostile": opened(HOSTILE),
 }
 CASES = {name: Case(document, document) for name, document in UNTOUCHED.items()} | {
     "dear mistakes": assuming(opened(BOARD), 25.0, "correct", 0.99),
     "per task": assuming(opened(BOARD), 0.4, "task"),
-    "ties": assuming(opened(TIES).assuming(wrong_cost=3.0), 0.0, "correct"),
+    "ties": assuming(opened(TIES).with_workload(wrong_cost=3.0), 0.0, "correct"),
     "ties per task": assuming(opened(TIES), 0.2, "task"),
-    "crowd": assuming(crowd().assuming(wrong_cost=1.0), 0.0, "correct"),
+    "crowd": assuming(crowd().with_workload(wrong_cost=1.0), 0.0, "correct"),
     "crowd per task": assuming(crowd(), 0.14, "task"),
     "deciding per task": assuming(deciding(), 2.0, "task"),
     "free leader": assuming(deciding(), 0.0, "correct"),
     "pilot less sure": assuming(pilot(), 5.0, "task", 0.5),
     "pilot surer": assuming(pilot(), 0.0, "correct", 0.99),
-    "lower bar": Case(deciding(), deciding().choosing(min_rate=0.4), {"MinimumRate": 0.4}),
+    "lower bar": Case(deciding(), deciding().with_workload(min_rate=0.4), {"MinimumRate": 0.4}),
     "cost typed": typing(BOARD, {"subscription": "$1"}, {("Costs", "Unmetered"): 1}),
     "cost blanked": typing(BOARD, {"200,$2\n": "200,\n"}, {("Costs", "Budget"): None}),
     "cost zeroed": typing(BOARD, {"200,$2\n": "200,\n"}, {("Costs", "Budget"): 0}),
@@ -86,10 +90,18 @@ CASES = {name: Case(document, document) for name, document in UNTOUCHED.items()}
     "rates typed": typing(
         BOARD, {"45%": "99%", "80%": ""}, {("Rates", "Laggard"): 0.99, ("Rates", "Solid"): None}, wrong_cost=2.0
     ),
-    "converted": typing(EUROS, {"£5": "€6"}, {("Costs", "London"): 6, ("Currencies", "London"): "EUR"}),
+    "dearer pound": Case(euros(), euros().with_terms(exchange={"GBP": 9.0}), cells={("ExchangeRates", "London"): 9}),
+    "longer answers": Case(
+        estimated(), estimated().with_workload(tokens=Tokens(2000, 9000, 1000)), {"TokensOut": 9000}
+    ),
+    "measured over an estimate": Case(
+        estimated(),
+        replace(estimated(), sources=opened(ESTIMATED.replace("ours,60%,", "ours,60%,$0.5")).sources),
+        cells={("Costs", "ours"): 0.5},
+    ),
     "unsettled cost typed": typing(UNSETTLED, {"1%,\n": "1%,$9\n"}, {("Costs", "Four"): 9}),
     "nothing left": typing(
-        "Model,Accuracy,Cost per task\nOnly,50%,$1\n", {"$1": ""}, {("Costs", "Only"): None}, wrong_cost=1.0
+        "Model,Accuracy,Cost per task\nOnly,50%,$1\n", {"50%": "0%"}, {("Rates", "Only"): 0}, wrong_cost=1.0
     ),
 }
 
@@ -108,14 +120,15 @@ def recalculated(tmp_path_factory):
 
 def expected(report, column, rows):
     values = column.values(report).tolist()
+    if column.kind is Kind.YES_NO:
+        values = [value if is_unknown(value) else "yes" if value else "no" for value in values]
     for row in rows:
         instead = column.instead and report.field.is_ranked[row] and column.instead(report, row)
-        foreign = column.kind is Kind.MONEY and report.currency_of(row) != report.currency
-        yield instead or ("–" if foreign or is_unknown(values[row]) else values[row])
+        yield instead or ("–" if is_unknown(values[row]) else values[row] if values[row] != "" else None)
 
 
 def close(values):
-    return [value if isinstance(value, str) else pytest.approx(value, rel=1e-9, abs=1e-12) for value in values]
+    return [value if isinstance(value, str | None) else pytest.approx(value, rel=1e-9, abs=1e-12) for value in values]
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -124,11 +137,9 @@ def test_order_and_figures_are_the_apps(recalculated, name):
     ranking = table(book["Ranking"])
     size = len(report.rows)
     for column in columns.first_view(report):
-        if column.formula or column.source or column is columns.RANK:
+        if column.heading(report) in ranking and (column.formula or column.source or column is columns.RANK):
             assert ranking[column.heading(report)][:size] == close(expected(report, column, report.rows)), column.key
-    assert [reason or "" for reason in ranking["Not ranked because"]][:size] == report.field.reasons[
-        report.rows
-    ].tolist()
+    assert [reason or "" for reason in ranking["Not ranked because"]][:size] == report.reasons[report.rows].tolist()
     homes = {}
     for sheet in book:
         if sheet.title.startswith(("Inputs", "Workings")):

@@ -81,4 +81,4 @@ def test_csv_gives_the_listed_cost_while_the_unit_is_unsettled():
 def test_every_format_states_a_chains_assumption():
     report = Report(pilot())
     for write in (text.as_table, text.as_markdown, text.as_csv, text.as_json):
-        assert "misses 10.0% of them" in write(report)
+        assert "misses 10% of them" in write(report)

@@ -12,7 +12,8 @@ from export.workbooks import BOARD, UNSETTLED, deciding, exported, load, named, 
 from percorrect import __version__
 from percorrect.core import progress
 from percorrect.core.errors import InputError
-from percorrect.document.value import HEADER, Document
+from percorrect.document.cells import HEADER
+from percorrect.document.value import Document
 from percorrect.export import workbook
 from percorrect.export.workbook import charts, layout
 from percorrect.report import columns, method, verdict
@@ -36,7 +37,7 @@ def rows_of(sheet):
 
 
 def test_ranking_comes_first_with_the_verdict_and_the_first_view():
-    report = Report(opened(BOARD).assuming(wrong_cost=1.0))
+    report = Report(opened(BOARD).with_workload(wrong_cost=1.0))
     book = load(workbook.build(report))
     assert book.sheetnames[:3] == ["Ranking", "Inputs", "Sensitivity"]
     assert f"{book['Ranking']['A3'].value} {book['Ranking']['A4'].value}" == " ".join(verdict.sentences(report))
@@ -125,7 +126,7 @@ def test_a_run_table_brings_its_views_and_its_chains_assumption():
     assert "not reached in 3 tries" in table(book["Ranking"])["Attempts to 90%"]
     with_chain = [sheet for sheet in book if "small → large" in words(sheet)]
     assert len(with_chain) > 5
-    assert all("misses 10.0% of them" in words(sheet) for sheet in with_chain)
+    assert all("misses 10% of them" in words(sheet) for sheet in with_chain)
 
 
 def test_a_measured_curve_too_long_for_a_formula_keeps_its_result(monkeypatch):
@@ -139,7 +140,7 @@ def test_method_lists_sources_filters_edits_notices_and_limits():
     document = opened(BOARD)
     edits = {3: {1: "$18", 7: "$5"}, 0: {7: "Newcomer", HEADER: "Name"}, 1: {7: "60%"}}
     cells = replace(document.sources[0].sheet.cells, rows=((0, 3), (4, 8)), size=(8, 4), edits=edits)
-    report = Report(document.with_sheet(0, cells=cells).with_filter(0, 2, ("200",)).choosing(name_filter="d"))
+    report = Report(replace(document.with_sheet(0, cells=cells).with_filter(0, 2, ("200",)), name_filter="d"))
     text = words(load(workbook.build(report))["Method"])
     for expected in (
         f"SHA-256 {hashlib.sha256(BOARD.encode()).hexdigest()}",
@@ -151,7 +152,7 @@ def test_method_lists_sources_filters_edits_notices_and_limits():
         "A row was added: Name “Newcomer”, Accuracy “60%”, Total cost “$5”.",
         "Only rows where “Tasks” is 200.",
         "3 rows in all",
-        *(notice.text for notice in report.notices),
+        *map(report.say, report.notices),
         *(limit.partition(". ")[2] for limit in method.LIMITS),
     ):
         assert expected in text
@@ -168,7 +169,7 @@ def test_a_name_stays_text(name):
 
 def test_control_characters_and_very_long_names_do_not_break_the_file():
     document = opened(f"Model,Accuracy,Cost per task\n{'x😀' * 20_000},80%,$1\nbell\x07\uffffend,50%,$2\n")
-    book = load(exported(document.with_source(0, name="odd\x00\udc80.csv")))
+    book = load(exported(document.with_source(0, replace(document.sources[0], name="odd\x00\udc80.csv"))))
     long, odd = table(book["Ranking"])["Model"]
     assert long.startswith("x😀x")
     assert len(long.encode("utf-16-le")) // 2 <= 32_767
@@ -190,7 +191,7 @@ def large(monkeypatch, tmp_path):
 
 @pytest.mark.usefixtures("large")
 def test_a_large_board_is_values_and_says_so():
-    data = exported(opened(BOARD).assuming(wrong_cost=1.0))
+    data = exported(opened(BOARD).with_workload(wrong_cost=1.0))
     book = load(data)
     assert not formulas(data)
     assert "values only" in words(book["Ranking"])

@@ -2,13 +2,16 @@
 
 import io
 import random
+from dataclasses import replace
 
 import openpyxl
 
+from percorrect.core.model_id import ModelName
+from percorrect.document.terms import Price
+from percorrect.document.workload import Tokens
 from percorrect.economics.chains import Check
 from percorrect.export import workbook
 from percorrect.loading import files
-from percorrect.report import chains
 from percorrect.report.report import Report
 
 BOARD = """Model,Accuracy,Tasks,Total cost
@@ -41,25 +44,36 @@ Berlin,81.25%,€95
 Rome,65%,€12
 London,90%,£5
 """
+ESTIMATED = """Model,Accuracy,Cost per task
+gpt-4o,70%,
+gpt-4o-mini,50%,
+ours,60%,
+metered,80%,$0.02
+unknown,90%,
+"""
 
 
 def opened(text):
     return files.open_bytes(text.encode(), "board.csv")
 
 
-def key(document, name):
-    found = Report(document).candidates
-    return found.keys[found.names.tolist().index(name)]
-
-
 def deciding():
     """A board with a baseline that is set aside, a volume, a free model and an excluded one."""
-    document = opened(BOARD)
-    return document.assuming(
-        wrong_cost=0.5, baseline=key(document, "Laggard"), volume=10_000.0, switching_cost=3_000.0
-    ).choosing(
-        min_rate=0.48, free=frozenset([key(document, "Unmetered")]), excluded=frozenset([key(document, "Premium")])
-    )
+    document = opened(BOARD).with_workload(wrong_cost=0.5, volume=10_000.0, min_rate=0.48)
+    document = document.with_terms(baseline=ModelName("Laggard"), switching_cost=3_000.0)
+    document = document.with_model_terms([ModelName("Unmetered")], free=True)
+    return document.with_model_terms([ModelName("Premium")], excluded=True)
+
+
+def euros():
+    """A board in two currencies, with the rate between them."""
+    return opened(EUROS).with_terms(currency="EUR", exchange={"GBP": 1.2})
+
+
+def estimated():
+    """Measured costs beside estimates from the list and from the buyer's own price."""
+    document = opened(ESTIMATED).with_workload(tokens=Tokens(2000, 500, 1000), wrong_cost=0.01)
+    return document.with_terms(prices={"ours": Price(1, 4)}, vendor_discounts={"OpenAI": 0.1})
 
 
 def pilot():
@@ -72,8 +86,8 @@ def pilot():
                 lines.append(f"{model},{('code', 'prose')[task % 2]},t{task},{attempt},{passed},{cost * attempt}")
                 if passed:
                     break
-    document = opened("\n".join(lines)).assuming(wrong_cost=0.3).choosing(check=Check(miss_rate=0.1))
-    return chains.with_chains(document, [(key(document, "small"), key(document, "large"))])
+    document = opened("\n".join(lines)).with_workload(wrong_cost=0.3)
+    return replace(document, check=Check(miss_rate=0.1)).with_chains([(ModelName("small"), ModelName("large"))])
 
 
 def exported(document):

@@ -9,7 +9,6 @@ import pyarrow.parquet
 import pytest
 
 from helpers import about, ranked, read, workbook
-from percorrect.interpret.columns.view import table_names
 
 DATA = Path(__file__).parent / "data"
 
@@ -20,7 +19,7 @@ def test_formats_give_the_scale_and_the_currency(ending):
     report = read((DATA / f"formats.{ending}").read_bytes(), name=f"board.{ending}")
     assert ranked(report) == about({"a": (0.009, 0.125), "4.10": (0.005, 1234.5)})
     assert report.currency == "EUR"
-    assert table_names(report.document.sources[0]) == ["Notes", "Results"]
+    assert report.document.sources[0].table_names == ["Notes", "Results"]
 
 
 def test_a_percent_sign_that_is_only_a_suffix_does_not_scale():

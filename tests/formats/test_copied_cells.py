@@ -17,7 +17,7 @@ from percorrect.loading import files
 )
 def test_a_spreadsheets_rounded_figure_is_read_in_full(shown, attribute, read):
     html = f"<meta content=LibreOffice><table><tr><td colspan=2>a<td {attribute}>{shown}</table>"
-    assert files.copied_text(html, f"a\t\t{shown}\n") == f"a\t\t{read}\n"
+    assert files.copied_text(files.Copied(f"a\t\t{shown}\n", html)) == f"a\t\t{read}\n"
 
 
 def test_copied_figures_tell_a_spreadsheet_their_values():

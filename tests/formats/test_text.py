@@ -4,9 +4,8 @@ import json
 
 import pytest
 
-from helpers import about, notice, ranked, read, unranked
+from helpers import about, confirm, ranked, read, unranked
 from percorrect.core.errors import InputError
-from percorrect.interpret.columns.view import table_names
 
 EXPECTED = about({"Modèle A": (0.88, 0.125), "Gemini 2.5": (0.5, 2.5)})
 CSV = "Model,Accuracy,Cost per task\nModèle A,88.0%,$0.125\nGemini 2.5,50.0%,$2.50\n"
@@ -41,7 +40,7 @@ SAVED = {
     "subtotal": CSV.replace("Gemini", "Subtotal,88%,$0.125\nGemini"),
     "section titles": CSV.replace("Modèle", "Open\nModèle").replace("Gemini", "Closed\nGemini"),
     "row of units": "Model,Accuracy,Cost\n,%,USD/task\nModèle A,88,0.125\nGemini 2.5,50,2.5\n",
-    "two header rows": ",Quality,,Money\nModel,Accuracy,F1,Cost per task\nModèle A,88,1,0.125\nGemini 2.5,50,2,2.5\n",
+    "two header rows": ",Quality,,Money\nModel,Accuracy,Time,Cost per task\nModèle A,88,1,0.125\nGemini 2.5,50,2,2.5\n",
     "data frame index": ",model,accuracy,cost_per_task\n0,Modèle A,0.88,0.125\n1,Gemini 2.5,0.5,2.5\n",
     "models across": "Metric,Modèle A,Gemini 2.5\nAccuracy,88%,50%\nLatency,3,4\nCost per task,$0.125,$2.50\n",
     "tabs typed to line up": "Model\t\tAccuracy\tCost per task\nModèle A\t88%\t\t$0.125\nGemini 2.5\t50%\t$2.50\n",
@@ -119,6 +118,8 @@ FORMS = SAVED | ALIGNED | MARKUP | NESTED
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_figures(form):
     report = read(FORMS[form])
+    # Without headers, only their shape says that the percentages are the rate.
+    report = confirm(report) if form == "typed with bullets" else report
     assert ranked(report) == EXPECTED
     assert not unranked(report)
 
@@ -172,14 +173,14 @@ def test_a_raised_exponent_is_not_a_footnote():
     ],
 )
 def test_a_row_with_surplus_cells_is_not_ranked(text):
-    report = read(text)
+    report = confirm(read(text, "--cost-is", "task"))
     assert list(ranked(report)) == ["a"]
     assert "wrong columns" in unranked(report)["b"]
 
 
 def test_a_second_table_is_not_read_in_the_units_of_the_first():
     text = CSV + "\nLast year\nModel,Accuracy,Tasks,Total cost\nold,40%,10,$50\nolder,30%,10,$20\n"
-    assert ranked(read(text)) == EXPECTED
+    assert ranked(confirm(read(text))) == EXPECTED
     assert ranked(read(text, "--table", "Last year")) == about({"old": (0.4, 5), "older": (0.3, 2)})
 
 
@@ -194,7 +195,7 @@ def test_a_second_table_is_not_read_in_the_units_of_the_first():
 )
 def test_sections_that_list_the_same_models_are_separate_tables(text):
     report = read(text, "--table", "Hard")
-    assert table_names(report.document.sources[0]) == ["Easy", "Hard"]
+    assert report.document.sources[0].table_names == ["Easy", "Hard"]
     assert ranked(report) == about({"a": (0.3, 2), "b": (0.2, 2)})
     assert not unranked(report)
 
@@ -212,7 +213,7 @@ def test_max_alone_is_an_effort_and_not_a_summary():
 
 def test_other_tables_are_offered_by_their_headings():
     report = read(MARKUP["readme"])
-    assert [choice.label for choice in notice(report, "one of 2 tables").choices] == ["Tool", "Results"]
+    assert report.document.sources[0].table_names == ["Tool", "Results"]
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import json
 
 import pytest
 
-from helpers import about, ranked, read, read_folder, unranked
+from helpers import about, notice, ranked, read, read_folder, unranked
+from percorrect.catalog import extras
 from percorrect.core.archive import zipfile
 from percorrect.core.errors import InputError
-from percorrect.interpret import extras
 
 SECRET = "SECRET"
 
@@ -81,7 +81,7 @@ def test_inspect_leaves_out_what_graders_used(packing):
         content, name = packed.getvalue(), "log.eval"
     report = read(content, "--price", "m=1,10", name=name)
     assert ranked(report) == about({"lab/m": (0.5, 0.002)})
-    assert any("taken to be for grading" in notice.text for notice in report.notices)
+    assert notice(report, "taken to be for grading")
     assert_no_content(report)
 
 

@@ -2,9 +2,10 @@
 
 import pytest
 
-from helpers import about, choose, notice, questions, ranked, read, unranked
-from percorrect.interpret import extras
-from percorrect.interpret.notices import Level
+from helpers import about, choose, confirm, notice, questions, ranked, read, unranked
+from percorrect.catalog import extras
+from percorrect.core.roles import Role
+from percorrect.interpret.readings import Topic
 from percorrect.report.report import Report
 
 
@@ -110,30 +111,32 @@ def test_costs(headers, cells):
     )
 
 
-@pytest.mark.parametrize("header", ["Cost", "Price ($)", "Cost per run", "Avg. total cost"])
+@pytest.mark.parametrize("header", ["Cost", "Cost per run", "Avg. total cost"])
 def test_a_cost_of_unknown_unit_ranks_by_index_until_it_is_settled(header):
     report = board(f"Model | Accuracy | {header}", "a | 50% | 10")
     assert ranked(report) == {"a": (0.5, None)}
-    assert notice(report, "per task, or the total").level is Level.UNIT
-    assert ranked(choose(report, "per task, or the total", "Per task")) == {"a": (0.5, 10)}
+    assert notice(report, "per task, or the total")
+    assert ranked(choose(report, Topic.UNIT, "per task")) == {"a": (0.5, 10)}
 
 
 @pytest.mark.parametrize(
     "header", ["Price per 1M tokens", "$/MTok", "Price ($/1M)", "Blended price", "Input $/M", "Cost per 1k characters"]
 )
 def test_token_prices_are_not_a_cost_per_task(header):
-    assert "not a cost per task" in questions(board(f"Model | Accuracy | {header}", "a | 50% | $3.00"))[0]
+    report = board(f"Model | Accuracy | {header}", "a | 50% | $3.00")
+    assert questions(report)
+    assert Role.COST not in report.sources[0].columns
 
 
 @pytest.mark.parametrize(("header", "cell"), [("Cost per success", "$2"), ("Cost per 1,000 correct", "$2,000")])
 def test_a_cost_per_success_is_used_only_when_asked(header, cell):
     report = board(f"Model | Accuracy | {header}", f"a | 50% | {cell}")
-    assert ranked(choose(report, "already per correct", header)) == about({"a": (0.5, 1)})
+    assert ranked(confirm(report)) == about({"a": (0.5, 1)})
 
 
 def test_a_cost_that_is_ruled_out_is_still_offered():
     report = board("Model | Accuracy | Median cost per task", "a | 50% | $2")
-    assert ranked(choose(report, "Which column is the cost?", "Median cost per task")) == {"a": (0.5, 2)}
+    assert ranked(choose(report, Topic.COST, "Median cost per task")) == {"a": (0.5, 2)}
 
 
 @pytest.mark.parametrize("cell", ["", "0", "$0.00", "N/A", "free", "subscription", "—"])
@@ -177,7 +180,8 @@ def test_a_task_count_in_a_header_divides_a_total():
 
 def test_a_count_without_a_total_is_a_question():
     report = board("Model | Correct | Avg. $", "a | 40 | 1")
-    assert ranked(choose(report, "Out of how many", "It is a percentage")) == {"a": (0.4, 1)}
+    assert "Out of how many tasks?" in questions(report)[0]
+    assert ranked(read(report.document, "--column", "rate=Correct")) == {"a": (0.4, 1)}
 
 
 def test_fractions_with_a_percent_sign_are_pointed_out():
@@ -191,7 +195,7 @@ def test_a_fraction_among_percentages_is_pointed_out():
 @pytest.mark.parametrize(("first", "second"), [("1,234", "987"), ("1.234", "987"), ("1.234 €", "2.345 €")])
 def test_an_open_decimal_mark_is_a_question(first, second):
     report = board("Model | Accuracy | Avg. cost", f"a | 50 | {first}", f"b | 50 | {second}")
-    costs = {ranked(choose(report, "decimal mark", label))["a"][1] for label in ("Decimal point", "Decimal comma")}
+    costs = {ranked(choose(report, Topic.DECIMAL, label))["a"][1] for label in ("decimal point", "decimal comma")}
     assert costs == {1.234, 1234}
 
 
@@ -200,34 +204,29 @@ def test_other_columns_settle_the_decimal_mark(rate, cost):
     assert ranked(board("Model | Accuracy | Avg. cost", f"a | {rate} | 1,234")) == about({"a": (0.505, cost)})
 
 
-def test_currencies_are_never_ranked_together():
-    rows = ("Model | Accuracy | Avg. cost", "a | 50% | $1", "b | 50% | 50¢", "c | 50% | 0,07 €", "d | 50% | 2")
-    assert ranked(board(*rows)) == {"a": (0.5, 1), "b": (0.5, 0.5)}
-    assert ranked(board(*rows, words=["--currency", "eur"])) == {"c": (0.5, 0.07)}
-    report = board(
-        "Model | Accuracy | Avg. cost | Currency", "a | 50% | 1 | GBP", "b | 50% | 1 | GBP", "c | 9% | 1 | USD"
-    )
-    assert (report.currency, list(unranked(report))) == ("GBP", ["c"])
-
-
 def test_a_bare_amount_beside_cents_is_not_taken_as_cents():
-    assert list(unranked(board("Model | Accuracy | Avg. cost", "a | 50% | 50¢", "b | 50% | 1.20"))) == ["b"]
+    report = board("Model | Accuracy | Avg. cost", "a | 50% | 50¢", "b | 50% | 1.20")
+    assert questions(report)
+    assert ranked(choose(report, Topic.CURRENCY, "USD")) == {"a": (0.5, 0.5), "b": (0.5, 1.2)}
 
 
 def test_another_rate_is_one_click_away_and_brings_its_own_cost():
     report = board("Model | GPQA score | GPQA avg cost | AIME score | AIME avg cost", "a | 80% | 1 | 40% | 3")
-    assert ranked(report) == {"a": (0.8, 1)}
-    assert ranked(choose(report, "success rate is read", "AIME score")) == {"a": (0.4, 3)}
+    assert ranked(confirm(report)) == {"a": (0.8, 1)}
+    assert ranked(choose(report, Topic.BENCHMARK, "AIME")) == {"a": (0.4, 3)}
 
 
-@pytest.mark.parametrize(("header", "words"), [("Overall", "is read from"), ("Error rate", "counts errors")])
-def test_a_doubtful_rate_offers_the_other_scores(header, words):
+@pytest.mark.parametrize("header", ["Overall", "Error rate"])
+def test_a_doubtful_rate_offers_the_other_scores(header):
     report = board(f"Model | {header} | Tables | Avg. $", "a | 80.5% | 40.0% | 1")
-    assert ranked(choose(report, words, "Tables")) == {"a": (0.4, 1)}
+    assert ranked(choose(report, Topic.RATE, "Tables")) == {"a": (0.4, 1)}
 
 
 def test_half_a_cost_is_not_offered_as_the_cost():
-    assert "parts of a cost" in questions(board("Model | Accuracy | Input cost | Output cost", "a | 50% | $3 | $15"))[0]
+    assert (
+        "parts of what the tasks cost"
+        in questions(board("Model | Accuracy | Input cost | Output cost", "a | 50% | $3 | $15"))[0]
+    )
 
 
 def test_a_cost_per_attempt_beside_retries_is_pointed_out():
@@ -240,8 +239,8 @@ def test_pass_at_4_alone_is_a_question():
 
 def test_rows_without_a_header():
     report = board("a | 88.0% | $29 | run a | 91.6%", "b | 50.0% | $10 | run b | 99.0%", words=["--cost-is", "task"])
-    assert ranked(report) == {"a": (0.88, 29), "b": (0.5, 10)}
-    assert notice(report, "success rate is read from “Column 2”")
+    assert "Is “Column 2” the share of answers" in questions(report)[0]
+    assert ranked(confirm(report)) == {"a": (0.88, 29), "b": (0.5, 10)}
 
 
 @pytest.mark.parametrize("header", ["Benchmark", "Dataset", "Tier", "Task", "Difficulty"])
@@ -249,20 +248,21 @@ def test_rows_without_a_header():
 def test_benchmarks_are_never_ranked_together(name, header):
     rows = ("a | easy | 100% | 1", "b | easy | 100% | 2", "a | hard | 100% | 3", "b | hard | 95% | 4")
     report = board(f"{name} | {header} | Accuracy | Avg. $", *rows)
-    assert ranked(choose(report, "never ranked together", "hard")) == {"a": (1, 3), "b": (0.95, 4)}
+    assert ranked(choose(report, Topic.BENCHMARK, "only hard")) == {"a": (1, 3), "b": (0.95, 4)}
 
 
 def test_a_task_count_given_for_one_benchmark_is_asked_again_for_the_next():
     first = board("Model | Benchmark | Accuracy | Total cost", "a | x | 50% | 10", "a | y | 50% | 10")
     counted = Report(first.document.with_sheet(0, tasks=10))
     assert counted.priced
-    assert not choose(counted, "never ranked together", "y").priced
+    assert not choose(counted, Topic.BENCHMARK, "only y").priced
 
 
-def test_a_benchmark_under_an_unknown_header_is_pointed_out():
+def test_a_benchmark_under_an_unknown_header_is_a_question():
     rows = ("a | x | 90% | 1", "b | x | 80% | 2", "a | y | 30% | 3", "b | y | 20% | 4")
-    report = choose(board("Model | Arena | Accuracy | Avg. $", *rows), "several rows", "Split by Arena")
-    assert "never ranked together" in questions(report)[0]
+    report = board("Model | Arena | Accuracy | Avg. $", *rows)
+    assert "differ by “Arena”" in questions(report)[0]
+    assert ranked(choose(report, Topic.ROWS, "only y")) == {"a": (0.3, 3), "b": (0.2, 4)}
 
 
 def test_agents_and_efforts_give_telling_names():
@@ -281,7 +281,7 @@ def test_runs_are_pooled_with_their_spread():
     report = board("Model | Seed | Accuracy | Tasks | Total cost", *rows)
     assert ranked(report) == about({"a": (0.5, 2), "b": (0.5, 4)})
     assert report.candidates.extras[extras.RATE_SPREAD][0] == pytest.approx(0.02**0.5)
-    assert len(ranked(choose(report, "pooled", "Keep apart"))) == 3
+    assert len(ranked(choose(report, Topic.ROWS, "kept apart"))) == 3
 
 
 def test_other_namesakes_stay_apart():
@@ -318,9 +318,9 @@ def test_known_boards():
         "model | pass_rate_1 | pass_rate_2 | pass_num_2 | total_tests | total_cost", "a | 20 | 50 | 5 | 10 | 4"
     )
     assert ranked(data) == {"a": (0.5, 0.4)}
-    assert ranked(choose(data, "success rate is read", "pass_rate_1")) == {"a": (0.2, 0.4)}
+    assert ranked(choose(data, Topic.RATE, "pass_rate_1")) == {"a": (0.2, 0.4)}
     terminal = board("Rank | Agent | Model | Effort | Accuracy | Cost", "1 | Pi | a | high | 80% ± 1% | $500")
-    assert notice(terminal, "Of how many tasks?").entry
+    assert notice(terminal, "Of how many tasks?")
 
 
 def test_a_known_boards_unit_is_not_lent_to_another_column():

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from percorrect.core.table import Column
 from percorrect.interpret.values.cells import read_amount, read_figure, read_name
 from percorrect.interpret.values.numbers import Numbers
+from percorrect.report import wording
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
@@ -47,11 +48,11 @@ def test_figures(text, fields):
     assert {name: getattr(figure, name) for name in fields} == fields
 
 
-@pytest.mark.parametrize("text", ["1.2.3", "$1 / $5", "12 34", "2026-01-02", "1e999", "$3/1M tokens", "###"])
+@pytest.mark.parametrize("text", ["1.2.3", "$1 / $5", "12 34", "2026-01-02", "1e999", "###"])
 def test_what_is_not_one_figure_has_a_reason(text):
     figure = read_figure(text)
     assert math.isnan(figure.value)
-    assert text in figure.problem
+    assert text in wording.because(figure.problem)
 
 
 @pytest.mark.parametrize(("text", "value"), [("$1,250", 1250), ("0,5", 0.5), ("25¢", 0.25), ("10k", 10_000)])

@@ -2,9 +2,10 @@
 
 import pytest
 
-from helpers import about, choose, notice, questions, ranked, read, unranked
+from helpers import about, choose, confirm, notice, questions, ranked, read, unranked
+from percorrect.catalog import extras
 from percorrect.economics.attempts import MEASURED_SUCCESS
-from percorrect.interpret import extras
+from percorrect.interpret.readings import Topic
 
 
 def log(headers, rows, *words):
@@ -26,7 +27,7 @@ RETRIES = "a,t1,1,true,1 a,t2,1,false,1 a,t2,2,true,2 a,t3,1,false,1 a,t3,2,fals
 def test_retries_are_one_answer_that_costs_every_try(headers):
     report = log(headers, RETRIES)
     assert ranked(report) == about({"a": (2 / 3, 2)})
-    assert ranked(choose(report, "read as retries", "Read as repeats")) == about({"a": (0.4, 1.2)})
+    assert ranked(choose(report, Topic.TRIES, "repeats")) == about({"a": (0.4, 1.2)})
 
 
 def test_what_only_attempts_can_show():
@@ -89,18 +90,18 @@ def test_a_call_that_returned_has_not_thereby_passed(headers):
 
 def test_an_outcome_under_an_unknown_header_is_a_question():
     report = log("model,task_id,bestanden,cost", "a,t1,ja,1 a,t2,nein,1")
-    assert ranked(choose(report, "whether an attempt passed", "bestanden")) == {"a": (0.5, 1)}
+    assert ranked(choose(report, Topic.OUTCOME, "bestanden")) == {"a": (0.5, 1)}
 
 
 def test_a_log_without_a_header():
     report = read("a,t1,true,$1\na,t2,false,$1\nb,t1,true,$3\nb,t2,true,$3\n", "--column", "outcome=3")
-    assert ranked(report) == {"a": (0.5, 1), "b": (1, 3)}
+    assert ranked(confirm(report)) == {"a": (0.5, 1), "b": (1, 3)}
 
 
 def test_partial_credit_is_not_a_pass_until_the_mark_is_lowered():
     report = log("model,task_id,reward,cost", "a,t1,1,1 a,t2,0.5,1")
     assert ranked(report) == {"a": (0.5, 1)}
-    assert ranked(choose(report, "partial credit", "Pass at 50%")) == {"a": (1, 1)}
+    assert ranked(choose(report, Topic.PASS_MARK, "pass at 50%")) == {"a": (1, 1)}
 
 
 @pytest.mark.parametrize(("headers", "first", "second"), [("task,score", "t1", "t2"), ("task,reward", "fix", "port")])
@@ -145,7 +146,7 @@ def test_a_model_whose_currency_is_open_is_not_ranked():
 
 def test_different_tasks_can_be_cut_to_the_common_ones():
     report = log("model,task_id,passed,cost", "a,t1,1,1 a,t2,0,3 b,t1,1,2")
-    assert ranked(choose(report, "different tasks", "Keep the common ones")) == {"a": (1, 1), "b": (1, 2)}
+    assert ranked(choose(report, Topic.COMMON_TASKS, "common tasks only")) == {"a": (1, 1), "b": (1, 2)}
 
 
 @pytest.mark.parametrize(

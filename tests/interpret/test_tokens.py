@@ -3,7 +3,7 @@
 import pytest
 
 from helpers import about, notice, ranked, read, unranked
-from percorrect.interpret.prices import list_price
+from percorrect.catalog.list_prices import list_price
 
 # 600 fresh and 400 cached tokens in, 50 visible and 150 reasoning tokens out, at 10, 1 and 100 per million.
 COST = (600 * 10 + 400 * 1 + 200 * 100) / 1e6
@@ -74,7 +74,7 @@ def test_a_logs_own_prices_are_used():
 def test_an_unknown_model_waits_for_a_price():
     report = read("model,task_id,passed,input_tokens,output_tokens\nours,t1,1,100,100\n")
     assert unranked(report) == {"ours": "no price for its tokens"}
-    assert notice(report, "No list price").view == "prices"
+    assert notice(report, "No list price")
 
 
 @pytest.mark.parametrize("name", ["openai/gpt-4o-mini", "openai:chat:gpt-4o-mini", "GPT-4o mini", "GPT-4o mini (high)"])

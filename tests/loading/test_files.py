@@ -95,4 +95,4 @@ def test_an_unusable_folder(tmp_path, contents, cause):
     ],
 )
 def test_the_clipboards_intact_half_is_read(html, text):
-    assert ranked(read(files.open_pasted(html, text))) == {"a": (0.5, 2)}
+    assert ranked(read(files.open_pasted(files.Copied(text, html)))) == {"a": (0.5, 2)}

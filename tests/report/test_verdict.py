@@ -1,6 +1,7 @@
 import pytest
 
 from percorrect.core import figures
+from percorrect.core.model_id import ModelName
 from percorrect.loading import files
 from percorrect.loading.samples import samples
 from percorrect.report import columns, verdict
@@ -16,8 +17,9 @@ LOG = (
 )
 
 
-def report(text=BOARD, **assumed):
-    return Report(files.open_bytes(text.encode(), "board.csv").assuming(**assumed))
+def report(text=BOARD, baseline=None, switching_cost=None, **work):
+    document = files.open_bytes(text.encode(), "board.csv").with_workload(**work)
+    return Report(document.with_terms(baseline=baseline and ModelName(baseline), switching_cost=switching_cost))
 
 
 @pytest.mark.parametrize(
@@ -52,7 +54,7 @@ def test_a_lead_at_a_switch_point_is_too_close_to_call():
 
 
 def test_saving_and_payback_over_the_baseline():
-    assumed = report(wrong_cost=1, volume=1000, switching_cost=900, baseline="0.0.0")
+    assumed = report(wrong_cost=1, volume=1000, switching_cost=900, baseline="small")
     assert verdict.saving(assumed) == (
         "It costs $750.00 a month ($500.00 for the model, $250.00 for wrong answers), or $9,000.00 a year. "
         "That saves $450.00 a month over small, and pays for the switch in 2.0 months."
@@ -64,7 +66,7 @@ def test_two_models_compared():
         "Over 1,000 tasks, large gets 300 more right than small for $300.00 more: $1.00 each. "
         "It pays once a wrong answer costs $0.40. The gap in accuracy is real."
     )
-    assert verdict.sentences(report(baseline="0.0.1"))[-1] == verdict.comparison(report(), 1, 0)
+    assert verdict.sentences(report(baseline="large"))[-1] == verdict.comparison(report(), 1, 0)
     assert verdict.comparison(report(), 1, 2).endswith("could be chance.")
 
 
@@ -92,7 +94,10 @@ def test_spending_adds_up_to_cost_per_correct():
 def test_every_sample_ranks_and_every_cell_explains_itself(sample):
     document = files.open_bytes(sample.read(), sample.file)
     ranked = Report(
-        document.assuming(wrong_cost=1, volume=100, switching_cost=5, baseline=Report(document).candidates.keys[0])
+        document.with_workload(
+            wrong_cost=1,
+            volume=100,
+        ).with_terms(switching_cost=5, baseline=Report(document).analysis.model(0))
     )
     assert len(ranked.ranking.order) == len(ranked.rows) > 1
     for output in columns.available(ranked):

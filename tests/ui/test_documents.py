@@ -5,9 +5,10 @@ import subprocess
 import sys
 import threading
 import time
+from unittest.mock import Mock
 
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from driver import Driver
@@ -22,6 +23,7 @@ BUTTON = QMessageBox.StandardButton
 TWO_WINDOWS = """
 import sys
 from pathlib import Path
+from percorrect.loading.files import Copied
 from percorrect.ui.shell import recovery
 from percorrect.ui.shell.application import Application
 from percorrect.ui.shell.window import Window
@@ -29,7 +31,7 @@ from percorrect.ui.shell.window import Window
 recovery.folder = lambda: Path(sys.argv[1])
 application = Application()
 for name in ("first", "second"):
-    Window.open().controller.documents.paste("", f"Model\\tScore\\tAvg cost\\n{name}\\t50%\\t1\\n")
+    Window.open().controller.documents.paste(Copied(f"Model\\tScore\\tAvg cost\\n{name}\\t50%\\t1\\n"))
 application.exec()
 """
 
@@ -71,14 +73,14 @@ def test_closing_asks_and_a_failed_save_keeps_the_window(app, tmp_path):
 
 def test_undoing_an_open_goes_back_to_the_earlier_documents_own_file(app, tmp_path):
     first, second = tmp_path / "first.percorrect", tmp_path / "second.percorrect"
-    storage.write(files.open_pasted("", "Model\tScore\tAvg cost\nother\t50%\t1\n"), second)
+    storage.write(files.open_pasted(files.Copied("Model\tScore\tAvg cost\nother\t50%\t1\n")), second)
     app.will_save_to(first)
     app.press("Ctrl+S")
     app.will_open(second)
     app.press("Ctrl+O", "Ctrl+Z")
     app.drag(1)
     app.press("Ctrl+S")
-    assert [files.open_paths([path]).assumptions.wrong_cost for path in (first, second)] == [1, 0]
+    assert [files.open_paths([path]).workload.wrong_cost for path in (first, second)] == [1, None]
 
 
 def test_what_is_being_typed_is_saved_too(app, tmp_path):
@@ -132,7 +134,7 @@ def test_a_long_load_shows_progress_and_can_be_cancelled(app, monkeypatch, qtbot
             stopped.set()
 
     monkeypatch.setattr(files, "open_pasted", endless)
-    app.controller.documents.paste("", "")
+    app.controller.documents.paste(files.Copied())
     status = app.controller.status
     qtbot.waitUntil(lambda: status.line.text() == "Reading row 5…")
     status.cancel.click()
@@ -160,7 +162,7 @@ def test_reopening_the_open_file_reads_what_was_just_saved(app, tmp_path):
     app.will_open(path)
     will_answer(BUTTON.Save)
     app.press("Ctrl+O")
-    assert app.store.document.assumptions.wrong_cost == 1
+    assert app.store.document.workload.wrong_cost == 1
 
 
 def test_a_table_that_replaces_a_document_is_not_saved_over_it(app, tmp_path):
@@ -173,11 +175,21 @@ def test_a_table_that_replaces_a_document_is_not_saved_over_it(app, tmp_path):
     app.type("5")
     app.press("Ctrl+S")
     saved = [files.open_paths([tmp_path / f"{name}.percorrect"]) for name in ("first", "second")]
-    assert [(len(one.sources[0].sheet.cells), one.assumptions.wrong_cost) for one in saved] == [(5, 0), (1, 5)]
+    assert [(len(one.sources[0].sheet.cells), one.workload.wrong_cost) for one in saved] == [(5, None), (1, 5)]
 
 
 def test_new_asks_before_dropping_assumptions(app):
-    app.store.change("Volume", lambda document: document.assuming(volume=1000.0))
+    app.store.change("Volume", lambda document: document.with_workload(volume=1000.0))
     will_answer(BUTTON.Cancel)
     app.press("Ctrl+N")
-    assert app.store.document.assumptions.volume == 1000
+    assert app.store.document.workload.volume == 1000
+
+
+@pytest.mark.parametrize("working", [False, True])
+def test_garbage_is_collected_however_much_there_is_unless_a_job_is_building(monkeypatch, working):
+    swept = []
+    monkeypatch.setattr(application.gc, "get_count", lambda: (10_000_000, 0, 0))
+    monkeypatch.setattr(application.gc, "collect", swept.append)
+    monkeypatch.setattr(application.threading, "active_count", lambda: 1 + working)
+    application.Application._collect(Mock(_sweeps=0, mouseButtons=lambda: Qt.MouseButton.NoButton))
+    assert bool(swept) != working

@@ -4,6 +4,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QInputDialog, QListWidget
 
+from percorrect.core.model_id import ModelName
+
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 
 
@@ -59,16 +61,16 @@ def test_a_quote_typed_under_a_name_filter_is_one_row_on_the_same_tasks(app):
 
 def test_copying_a_cost_within_the_ranking_keeps_what_it_shows(empty):
     empty.paste("Model\tScore\tCost per task (cents)\na\t90%\t14\nb\t50%\t30\n")
-    empty.store.change("Discount", lambda document: document.choosing(discounts={"0.0.0": 0.5}))
+    empty.store.change("Discount", lambda document: document.with_model_terms([ModelName("a")], discount=0.5))
     empty.click("a", "Cost per task")
     empty.press("Ctrl+C", "Ctrl+V", "Down", "Ctrl+D")
     assert empty.cells("Cost per task") == ["$0.0700", "$0.0700"]
 
 
-def test_a_notices_answer_belongs_to_the_table_on_screen(empty):
+def test_a_readings_answer_belongs_to_the_table_on_screen(empty):
     empty.paste("Model\tAccuracy\tScore\tCost per task\na\t10%\t20%\t1\n")
     empty.paste("Model\tCost per task\tAccuracy\tVendor\tScore\nb\t1\t30%\tx\t40%\n")
-    empty.follow("Use Score")
+    empty.click_part("Accuracy", "Score")
     assert empty.cells("Correct") == ["40.0%"]
 
 

@@ -1,14 +1,15 @@
 """Any run of changes, undone, gives the first ranking; saved and reopened, it gives the same."""
 
 import numpy as np
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from driver import Driver
+from percorrect.core.model_id import ModelName
 from percorrect.core.roles import Role
-from percorrect.document import storage
-from percorrect.edits import editing
+from percorrect.document import editing, storage
+from percorrect.edits.merge import appended
 from percorrect.export.text import as_json
 from percorrect.loading import files
 from percorrect.report.report import Report
@@ -17,6 +18,7 @@ from percorrect.ui.grid.ranking_model import RankingModel
 from percorrect.ui.state.store import Store, prepared
 
 places = st.integers(0, 7)
+models = st.sampled_from(["huge", "large", "small", "unmetered", "absent"]).map(ModelName)
 typed = st.sampled_from(
     ["", "75%", "3/4", "0.5", "$2", "1,234", "=2*3", "=1/0", "140%", "large", "4.10", "€3", "-1", "0"]
 )
@@ -32,7 +34,7 @@ def test_undo_restores_and_saving_keeps(open_window, tmp_path):
             self.models = RankingModel(self.store), DataModel(self.store)
             for model in self.models:
                 self.store.changed.connect(model.follow)
-            self.store.put("Import", prepared(files.open_pasted("", Driver.BOARD)))
+            self.store.put("Import", prepared(files.open_pasted(files.Copied(Driver.BOARD))))
             self.first = as_json(self.store.report)
 
         def column(self, place):
@@ -64,24 +66,26 @@ def test_undo_restores_and_saving_keeps(open_window, tmp_path):
 
         @rule(place=places, role=st.sampled_from(Role))
         def set_role(self, place, role):
-            self.store.change("Change", lambda d: d.with_role(0, self.column(place), role.value))
+            self.store.change("Change", lambda d: d.with_role(0, self.column(place), role))
 
         @rule(place=places)
         def filter(self, place):
             self.store.change("Change", lambda d: d.with_filter(0, self.column(place), ("North", "200")))
 
-        @rule(amount=st.floats(0, 100), basis=st.sampled_from(["correct", "task"]), row=places)
-        def assume(self, amount, basis, row):
-            self.store.change("Change", lambda d: d.assuming(wrong_cost=amount, basis=basis, baseline=f"0.0.{row}"))
+        @rule(amount=st.floats(0, 100), basis=st.sampled_from(["correct", "task"]), model=models)
+        def assume(self, amount, basis, model):
+            self.store.change(
+                "Change", lambda d: d.with_workload(wrong_cost=amount, basis=basis).with_terms(baseline=model)
+            )
 
-        @rule(row=places, setting=st.sampled_from(["excluded", "free"]))
-        def choose(self, row, setting):
-            self.store.change("Change", lambda d: d.choosing(**{setting: frozenset([f"0.0.{row}"])}))
+        @rule(model=models, setting=st.sampled_from(["excluded", "free"]))
+        def choose(self, model, setting):
+            self.store.change("Change", lambda d: d.with_model_terms([model], **{setting: True}))
 
         @rule()
         def append(self):
-            quote = files.open_pasted("", "Model\tScore\tCost per task\nquote\t60%\t$0.05\n")
-            self.store.change("Change", lambda d: files.append(d, quote))
+            quote = files.open_pasted(files.Copied("Model\tScore\tCost per task\nquote\t60%\t$0.05\n"))
+            self.store.change("Change", lambda d: appended(d, quote).document)
 
         @rule()
         def undo_and_redo(self):
@@ -99,4 +103,7 @@ def test_undo_restores_and_saving_keeps(open_window, tmp_path):
             self.store.drawing.cancel()
             self.store.drawing.wait()
 
-    run_state_machine_as_test(Editing, settings=settings(max_examples=30, stateful_step_count=14))
+    run_state_machine_as_test(
+        Editing,
+        settings=settings(max_examples=30, phases=[Phase.generate], report_multiple_bugs=False, stateful_step_count=14),
+    )

@@ -94,8 +94,8 @@ def test_an_unknown_unit_locks_the_slider_until_it_is_answered(empty):
     empty.paste("Model\tScore\tCost\na\t50%\t$10\nb\t80%\t$40\n")
     assert not empty.top.slider.isEnabled()
     assert empty.cells("Cost index") == ["$20.00", "$50.00"]
-    empty.follow("Total for a run")
-    box = next(box for box in empty.workspace.notices.findChildren(NumberBox) if box.isVisible())
+    empty.click_part("unit", "the total for a run")
+    box = next(box for box in empty.workspace.bar.findChildren(NumberBox) if box.isVisible())
     empty.enter(box, "100")
     assert empty.top.slider.isEnabled()
     assert empty.cells("Cost per correct") == ["$0.200", "$0.500"]
@@ -104,7 +104,7 @@ def test_an_unknown_unit_locks_the_slider_until_it_is_answered(empty):
 def test_one_benchmark_is_shown_with_a_selector(empty):
     empty.paste("Benchmark\tModel\tScore\tAvg cost\nx\ta\t50%\t1\nx\tb\t60%\t1\ny\tc\t70%\t1\n")
     assert empty.ranked == ["b", "a"]
-    empty.follow("y")
+    empty.click_part("only x", "only y")
     assert empty.ranked == ["c"]
     assert "2 filtered out" in empty.controller.status.line.text()
 
@@ -150,10 +150,11 @@ def test_the_name_filter_narrows_the_ranking_and_is_counted(app):
 
 
 def test_users_text_is_never_markup(empty):
-    empty.paste("Model\tScore\tAvg cost\tTier\nmodel <i> z & co\t50%\t1\t<b>\nb\t50%\t1\t<u>\n")
+    empty.paste("Model\tScore\tAvg cost\tBenchmark\nmodel <i> z & co\t50%\t1\t<b>\nb\t50%\t1\t<u>\n")
+    empty.click_part("Yes, that is right")
     assert empty.top.headline.text().startswith("model <i> z & co is cheapest")
     assert "model &lt;i&gt; z &amp; co" in empty.index(0, "Correct").data(Qt.ItemDataRole.ToolTipRole)
-    assert "Showing <b>" in empty.said()
+    assert "only <b>" in empty.parts()
 
 
 def test_a_sample_opens_with_its_credit(empty):

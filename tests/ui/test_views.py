@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLineEdit, QSlider, QTextBrowser
 
 from driver import LEFT, NO_KEY
+from percorrect.core.model_id import ModelName
 from percorrect.loading.samples import samples
 from percorrect.ui.charts import panel, winners
 from percorrect.ui.controls import theme
@@ -81,7 +82,9 @@ def test_who_wins_when_names_every_winner(app, mode):
 def test_charts_draw_odd_boards(empty, rows):
     empty.paste("Model\tScore\tAvg cost\n" + rows)
     for off in (0.0, 1.0):
-        empty.store.change("Discount", lambda document, off=off: document.choosing(discounts={"0.0.0": off}))
+        empty.store.change(
+            "Discount", lambda document, off=off: document.with_model_terms([ModelName("a")], discount=off)
+        )
         for tab in (panel.FRONTIER, panel.WINNERS):
             assert bool(show(empty, tab).labels) == bool(empty.ranked)
 
@@ -139,11 +142,11 @@ def test_an_unmatched_model_waits_for_a_price(empty):
     empty.follow("Prices")
     table = empty.workspace.dialogs["prices"].table
     assert table.item(0, 1).text() == "no match: type a price"
-    table.item(0, 2).setText("2")
-    table.item(0, 3).setText("$10")
+    table.item(0, 3).setText("2")
+    table.item(0, 4).setText("$10")
     empty.settle()
     assert empty.cells("Cost per correct") == ["$12.00"]
-    assert table.item(0, 1).text() == "your price"
+    assert table.item(0, 1).text() == "yours"
 
 
 def test_found_chains_are_ticked_into_the_ranking_with_their_assumption(pilot):
@@ -155,7 +158,7 @@ def test_found_chains_are_ticked_into_the_ranking_with_their_assumption(pilot):
     dialog.list.item(0).setCheckState(Qt.CheckState.Checked)
     pilot.settle()
     assert "synthetic-small → synthetic-medium" in pilot.ranked
-    assert "Chains assume a check" in " ".join(notice.text for notice in pilot.store.report.notices)
+    assert "Chains assume a check" in pilot.said()
     dialog.cost.setText("1")
     dialog.cost.editingFinished.emit()
     assert [dialog.list.item(n).text() for n in range(dialog.list.count())] == ["synthetic-small → synthetic-medium"]
@@ -183,7 +186,7 @@ def test_every_control_has_a_name_and_f6_reaches_every_pane(app):
     assert len(controls) > 10
     assert all(control.accessibleName() for control in controls)
     reached = {app.press("F6") or QApplication.focusWidget().accessibleName() for _ in range(4)}
-    assert reached == {"Cost of a wrong answer", "Notices", "Ranking sheet", "Baseline"}
+    assert reached == {"Cost of a wrong answer", "Read as", "Ranking sheet", "Baseline"}
 
 
 @pytest.mark.parametrize(

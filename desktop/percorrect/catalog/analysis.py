@@ -1,45 +1,38 @@
 """A document, read: from its tables to the field of candidates, with everything there is to tell or ask."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
+from percorrect.catalog import doubts
+from percorrect.catalog.catalog import Catalog, build, inputs
 from percorrect.catalog.cautions import cautions
-from percorrect.catalog.selection import Selection
-from percorrect.core import progress
-from percorrect.core.figures import shorten
+from percorrect.catalog.terms import Selection
+from percorrect.core.model_id import ModelName
+from percorrect.core.notices import Notice
+from percorrect.core.table import Ints
 from percorrect.document.value import Document
-from percorrect.economics.candidates import Candidates
 from percorrect.economics.field import Field
-from percorrect.interpret.boards.board import read_board
-from percorrect.interpret.columns.view import View
-from percorrect.interpret.notices import Notice
-from percorrect.interpret.runs.attempts import join, read_attempts
-from percorrect.interpret.runs.rollup import roll_up
-
-
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """The slow part, which only a change to the tables or to how they are read repeats."""
-
-    views: list[View]
-    candidates: Candidates
-    notices: list[Notice]
+from percorrect.interpret.readings import Reading, Topic
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """What a document's tables and choices come to, whatever its assumptions."""
+    """What a document's tables and terms come to, whatever a wrong answer costs. Rows are the field's."""
 
     document: Document
-    reading: Reading
+    catalog: Catalog
+    selection: Selection
     field: Field
-    currency: str
-    # The most pressing first.
+    readings: list[Reading]
+    # The readings' own among them, and the most pressing first.
     notices: list[Notice]
-    # Rows and names that filters keep out of the field.
-    filtered_out: int
+
+    @property
+    def filtered_out(self) -> int:
+        """The rows and names that filters keep out of the field."""
+        return self.selection.hidden + sum(source.filtered_out for source in self.catalog.sources)
 
     @cached_property
     def cost_unit(self) -> str:
@@ -50,43 +43,66 @@ class Analysis:
             units = set(found.unit[self.field.ranked]) or units
         return str(units.pop()) if len(units) == 1 else "task"
 
-    def reads(self, document: Document) -> bool:
-        """Whether the reading holds for another document."""
-        return self.document.sources == document.sources and self.document.logs == document.logs
+    def find(self, model: ModelName) -> list[int]:
+        """The rows that a name means."""
+        return [row for entry in self.selection.find(model) if (row := self.row_of(entry)) is not None]
+
+    def row_of(self, entry: int) -> int | None:
+        """An entry's row, unless it is filtered out."""
+        entries = self.field.candidates.entries
+        row = int(np.searchsorted(entries, entry))
+        return row if row < len(entries) and entries[row] == entry else None
+
+    def model(self, row: int, *, alone: bool = False) -> ModelName:
+        """The name of a row's model. Unless it is to stand `alone`, it finds that model in other sources too."""
+        return self.selection.name(int(self.field.candidates.entries[row]), alone=alone)
+
+    def cell_row(self, row: int) -> tuple[int, int] | None:
+        """The source and row id of a candidate that is a single row of the Data sheet."""
+        entry = int(self.field.candidates.entries[row])
+        found = self.catalog.roster.row(entry) if entry < len(self.catalog.roster) else None
+        return None if found and self.catalog.sources[found[0]].metric_columns else found
 
     def fits(self, document: Document) -> bool:
-        """Whether all of this holds for another document, which then differs only in its assumptions."""
-        return self.reads(document) and self.document.choices == document.choices
+        """Whether all of this holds for another document."""
+        return is_alike(self.document, document)
+
+
+def is_alike(one: Document, other: Document) -> bool:
+    """Whether two documents differ only in what a Ranking assumes."""
+    return inputs(one) == inputs(other) and _inputs(one) == _inputs(other)
+
+
+def _inputs(document: Document) -> tuple[object, ...]:
+    terms = replace(document.terms, baseline=None, switching_cost=None)
+    return terms, document.workload.min_rate, document.name_filter, document.chains, document.check
 
 
 def analyse(document: Document, previous: Analysis | None = None) -> Analysis:
     """Read a document, reusing what still holds of an earlier analysis."""
     if previous and previous.fits(document):
         return previous
-    reading = previous.reading if previous and previous.reads(document) else _read(document)
-    selection = Selection(reading.candidates, document.choices)
-    field = Field(selection.candidates, priced=selection.priced, currency=selection.currency)
-    notices = sorted([*reading.notices, *selection.notices, *cautions(field)], key=lambda notice: notice.level)
-    filtered_out = selection.hidden + sum(view.filtered_out for view in reading.views)
-    return Analysis(document, reading, field, selection.currency, notices, filtered_out)
+    known = previous.catalog if previous else None
+    catalog = known if known and known.fits(document) else build(document, known)
+    selection = Selection(catalog, document)
+    field = Field(selection.candidates, priced=selection.priced)
+    readings = sorted(doubts.resolved(catalog, document, field), key=lambda own: list(Topic).index(own.topic))
+    told = [reading.notice for reading in readings if reading.notice]
+    told += [*catalog.notices, *selection.findings.notices, *cautions(field, catalog.roster)]
+    return Analysis(document, catalog, selection, field, readings, sorted(told, key=lambda notice: notice.level))
 
 
-def _read(document: Document) -> Reading:
-    views, parts, logs = [], [], []
-    for place, source in enumerate(document.sources):
-        progress.report(f"Reading the columns of {source.name}")
-        view = View(source, place, shorten(source.name, 30) if len(document.sources) > 1 else "")
-        views.append(view)
-        view.select_rows()
-        if len(view.rows) and view.roles.is_run:
-            logs.append(read_attempts(view, document.logs))
-        elif len(view.rows):
-            parts.append(read_board(view, document.logs))
-        view.describe()
-    notices = [notice for view in views for notice in view.notices]
-    if logs := [log for log in logs if len(log.rows.task)]:
-        progress.report("Adding up the attempts")
-        candidates, told = roll_up(join(logs), document.logs)
-        parts.append(candidates)
-        notices += told
-    return Reading(views, Candidates.concat(parts), notices)
+def moved(before: Analysis, now: Analysis, rows: Ints) -> Ints:
+    """Where some rows' candidates are in a later analysis, or -1: by name, and for a few by their table's row."""
+    if now is before:
+        return rows
+    by_name = dict(zip(now.field.candidates.names.tolist(), range(len(now.field.rate)), strict=True))
+    found = np.array(
+        [by_name.get(before.field.candidates.names[row], -1) if row >= 0 else -1 for row in rows.tolist()], np.intp
+    )
+    for at in np.flatnonzero((found < 0) & (rows >= 0))[:20]:
+        cell = before.cell_row(rows[at])
+        entry = now.catalog.roster.in_row(*cell) if cell else None
+        row = None if entry is None else now.row_of(entry)
+        found[at] = -1 if row is None else row
+    return found

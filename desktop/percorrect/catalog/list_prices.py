@@ -15,7 +15,7 @@ from percorrect.catalog.name_dates import calendar_date, editions
 from percorrect.catalog.name_words import SIZE, fold, vocabulary
 from percorrect.catalog.names import COMBINED, identify, same_model, telling_words
 from percorrect.core.model_id import ModelId
-from percorrect.document.value import Price
+from percorrect.document.terms import Price
 
 if TYPE_CHECKING:
     from decimal import Decimal

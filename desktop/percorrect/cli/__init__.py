@@ -5,21 +5,20 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from percorrect import export
-from percorrect.cli import arguments, options
+from percorrect.cli import arguments, options, questions
 from percorrect.core import limits, progress
 from percorrect.core.errors import InputError
 from percorrect.document.value import Document
+from percorrect.edits import merge
 from percorrect.export import text
-from percorrect.interpret.notices import Level
 from percorrect.loading import files
-from percorrect.report import verdict
-from percorrect.report.report import Report
 
 NEEDS_INPUT = 2
-_FORMATS = {"table": text.as_table, "csv": text.as_csv, "json": text.as_json, "markdown": text.as_markdown}
+_FORMATS = {"csv": text.as_csv, "json": text.as_json, "markdown": text.as_markdown}
 
 
 def main(words: Sequence[str]) -> int:
@@ -42,7 +41,8 @@ def main(words: Sequence[str]) -> int:
     except Exception as error:
         _show_progress("")
         message = str(error) if isinstance(error, InputError) else f"Something unexpected went wrong: {error!r}"
-        print(f"percorrect: {text.one_line(message)}", file=sys.stderr)
+        for line in error.lines if isinstance(error, questions.Unanswered) else [message]:
+            print(f"percorrect: {text.one_line(line)}", file=sys.stderr)
         return NEEDS_INPUT if isinstance(error, InputError) else 1
     return 0
 
@@ -57,27 +57,17 @@ def _open(names: Sequence[str]) -> Document:
         return files.open_paths([Path(name) for name in names])
     piped = files.open_bytes(sys.stdin.buffer.read(limits.FILE_BYTES + 1), "standard input")
     others = [name for name in names if name != "-"]
-    return files.append(_open(others), piped) if others else piped
+    return merge.appended(_open(others), piped).as_noted() if others else piped
 
 
 def _rank(given: argparse.Namespace) -> str:
-    if given.output and any(Path(name).resolve() == given.output.resolve() for name in given.files):
+    if given.output and any(Path(name).resolve() == given.output.resolve() for name in given.files + given.update):
         if given.output.suffix != ".percorrect":
             raise InputError(f"{given.output.name} is an input. Give -o another name.")
-    report = options.apply(_open(given.files), given)
-    _check(report)
+    report = options.apply(_open(given.files), given, [_open([name]) for name in given.update])
+    questions.check(report)
     if given.output:
         export.write(report, given.output)
-    return _FORMATS[given.format or "table"](report) if given.format or not given.output else ""
-
-
-def _check(report: Report) -> None:
-    """Refuse a ranking that rests on an open question."""
-    assumed = report.assumptions
-    needs_unit = report.priced or assumed.wrong_cost or assumed.volume or assumed.basis == "task"
-    for notice in report.notices:
-        if notice.level is Level.QUESTION or (notice.level is Level.UNIT and needs_unit):
-            raise InputError(options.as_refusal(notice))
-    if report.ranking.leader is None:
-        hints = [f" Use {notice.option}." for notice in report.notices if notice.view == "prices" and notice.option]
-        raise InputError(f"Nothing can be ranked. {verdict.why_nothing_ranks(report)}{''.join(hints[:1])}")
+    if given.format in (None, "table"):
+        return text.as_table(report, partial(questions.hint, report)) if given.format or not given.output else ""
+    return _FORMATS[given.format](report)

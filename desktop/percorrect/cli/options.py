@@ -2,151 +2,197 @@
 
 import argparse
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
+from percorrect.catalog.analysis import Analysis, analyse
+from percorrect.catalog.exchange import currencies_of
+from percorrect.catalog.names import identify
+from percorrect.catalog.roster import vendors_in
+from percorrect.cli import lookup
+from percorrect.cli.arguments import Money
+from percorrect.cli.reading import either, read_as
 from percorrect.core.errors import InputError
-from percorrect.core.figures import listing
-from percorrect.document.value import Document
+from percorrect.core.notices import Code, Level, Notice
+from percorrect.core.roles import Role
+from percorrect.document.value import Chain, Document
 from percorrect.economics.chains import MOST_STEPS
-from percorrect.interpret.columns.view import View, table_names
-from percorrect.interpret.notices import Level, Notice
-from percorrect.interpret.values import headers
-from percorrect.report import chains
+from percorrect.edits import changes, terms, update
+from percorrect.edits.typed import typed_currency
+from percorrect.interpret.readings import Topic
+from percorrect.interpret.values.labels import read_labels
+from percorrect.report import chains, prices
 from percorrect.report.report import Report
 
 
-def apply(document: Document, given: argparse.Namespace) -> Report:
-    """The report for a document under the options. Names are looked up in what has been read so far."""
-    document = _read_as(document, given).with_logs(**_given(given, "pass_mark", "common_tasks", "reprice"))
-    document = document.assuming(**_given(given, "wrong_cost", "basis", "confidence", "volume", "switching_cost"))
-    check = replace(document.choices.check, **_given(given, "miss_rate", cost="check_cost"))
-    document = document.choosing(**_given(given, "min_rate", "currency"), check=check)
-    if given.price:
-        views = [View(source, place) for place, source in enumerate(document.sources)]
-        models = list(dict.fromkeys(name for view in views for name in view.token_models()))
-        if not models:
-            raise InputError("--price needs a table with input and output token counts, and this has none.")
-        prices = {models[_find("--price", name, models)]: price for name, price in given.price}
-        document = document.with_logs(prices={**document.logs.prices, **prices})
-    report = Report(document)
-    if any(notice.level is Level.QUESTION for notice in report.notices):
+def apply(document: Document, given: argparse.Namespace, newer: Sequence[Document] = ()) -> Report:
+    """The report for a document under the options, after an update from each of the `newer`."""
+    earlier, left_behind = document, []
+    for addition in newer:
+        document, notices = update.updated(document, addition)
+        left_behind += notices
+    document = _with_settings(read_as(document, given), given)
+    document, analysis = _with_money(document, given)
+    report = Report(_with_names(document, analysis, given), analysis)
+    if report.questions:
         return report
-    for name in given.free:
-        if report.candidates.listed_cost[_find("--free", name, report.candidates.names.tolist())] > 0:
-            raise InputError(f"--free: “{name}” has a cost. To waive it, use --discount '{name}=100'.")
-    choices = document.choices
-    document = document.choosing(
-        discounts={**choices.discounts, **{_key("--discount", name, report): share for name, share in given.discount}},
-        free=choices.free | {_key("--free", name, report) for name in given.free},
-    )
-    document = chains.with_chains(document, [_chain(text, report) for text in given.chain])
-    report = Report(document, report.analysis)
-    document = document.choosing(
-        excluded=choices.excluded | {_key("--exclude", name, report) for name in given.exclude}
-    )
-    if given.baseline:
-        document = document.assuming(baseline=_key("--baseline", given.baseline, report))
-    report = Report(document, report.analysis)
+    report = _with_model_terms(report, given)
+    remarks = []
     if given.find_chains:
         offers = chains.find(report)
-        report = Report(chains.with_chains(document, [offer.keys for offer in offers]), report.analysis)
-        told = [offer.sentence for offer in offers] or ["No chain improves the frontier."]
-        report.notices = [*report.notices, *(Notice(Level.NOTE, text) for text in told)]
-    return report
+        report = Report(report.document.with_chains(offer.steps for offer in offers), report.analysis)
+        remarks = [offer.notice for offer in offers] or [Notice(Level.NOTE, Code.NO_CHAIN_FOUND)]
+    changed = changes.between(earlier.sources, report.document, report.analysis, left_behind) if newer else None
+    return Report(report.document, report.analysis, remarks=remarks, changes=changed)
 
 
-def as_refusal(notice: Notice) -> str:
-    """A question, without what the window does meanwhile and with the option that settles it."""
-    question = re.sub(r" (?:Until then|Showing).*", "", notice.text)
-    columns = (
-        f" ({listing([choice.label for choice in notice.choices], 12)})"
-        if "HEADER" in notice.option and notice.choices
-        else ""
+def _with_settings(document: Document, given: argparse.Namespace) -> Document:
+    logs, work = document.logs, document.workload
+    document = document.with_logs(
+        pass_mark=either(given.pass_mark, logs.pass_mark),
+        common_tasks=either(given.common_tasks, logs.common_tasks),
+        reprice=either(given.reprice, logs.reprice),
+    ).with_workload(
+        basis=either(given.basis, work.basis),
+        confidence=either(given.confidence, work.confidence),
+        volume=either(given.volume, work.volume),
+        min_rate=either(given.min_rate, work.min_rate),
+        tokens=either(given.tokens, work.tokens),
     )
-    return f"{question} Use {notice.option}{columns}." if notice.option else question
+    if given.vendor:
+        document = document.with_terms(
+            approved_vendors=tuple(dict.fromkeys(v for own in given.vendor for v in vendors_in(own)))
+        )
+    for vendor, share in given.vendor_discount:
+        document = terms.with_vendor_discount(document, vendor, share)
+    return replace(document, check=replace(document.check, miss_rate=either(given.miss_rate, document.check.miss_rate)))
 
 
-def _given(given: argparse.Namespace, *names: str, **renamed: str) -> dict[str, Any]:
-    values = {setting: getattr(given, name) for setting, name in {**{name: name for name in names}, **renamed}.items()}
-    return {setting: value for setting, value in values.items() if value is not None}
-
-
-def _read_as(document: Document, given: argparse.Namespace) -> Document:
-    settings = _given(given, "tasks", "rate_out_of", "tries", "error_bar", cost_unit="cost_is")
-    if given.decimal:
-        settings["decimal_mark"] = "." if given.decimal == "point" else ","
-    for place, source in enumerate(document.sources):
-        if given.table and (len(source.sheets) > 1 or len(document.sources) == 1):
-            document = document.with_source(
-                place, chosen=_find("--table", given.table, table_names(source), numbered=True)
+def _with_money(document: Document, given: argparse.Namespace) -> tuple[Document, Analysis]:
+    """With the currency, the exchange rates, and then the amounts, which may need them."""
+    rates, analysis = dict(given.exchange), analyse(document)
+    try:
+        if given.currency or rates:
+            named = _with_currencies_named(document, analysis, given.currency, rates)
+            # Where the costs named none and now have one, the saved amounts were in it all along.
+            analysis = analyse(document := named, analysis)
+            old = analysis.catalog.currency
+            currency = given.currency or (old if old not in rates else _without_a_rate(analysis, rates))
+            document = terms.reported_in(document, analysis, currency, rates.get(old))
+            if rates.get(currency, 1) != 1:
+                raise InputError(f"--exchange: {currency} is the ranking's own currency. Give --currency another.")
+            document = document.with_terms(
+                exchange={**document.terms.exchange, **{c: r for c, r in rates.items() if c != currency}}
             )
-        document = document.with_sheet(place, **settings)
-    for role, header in given.column:
-        for place, column in _columns("--column", header, document):
-            document = document.with_role(place, column, role.value)
-    wanted: dict[tuple[int, int], tuple[str, ...]] = {}
-    for header, value in given.where:
-        for found in _columns("--where", header, document):
-            wanted[found] = (*wanted.get(found, ()), value)
-    matched = False
-    for (place, column), values in wanted.items():
-        document = document.with_filter(place, column, values)
-        present = View(document.sources[place]).values(column)
-        matched = (matched and place > 0) or not {v.casefold() for v in values}.isdisjoint(map(str.casefold, present))
-        if not matched and place == max(place for place, _ in wanted):
-            title = document.sources[place].sheet.cells.title(column)
-            raise InputError(f"--where: no row has “{values[0]}” under “{title}”. It has {listing(list(present), 12)}.")
-    return document
+            analysis = analyse(document, analysis)
+
+        def amount(typed: Money | None, saved: float | None) -> float | None:
+            return terms.in_own_currency(document, analysis.catalog.currency, *typed) if typed else saved
+
+        check = replace(document.check, cost=amount(given.check_cost, document.check.cost) or 0.0)
+        document = document.with_terms(switching_cost=amount(given.switching_cost, document.terms.switching_cost))
+        return replace(document, check=check).with_workload(
+            wrong_cost=amount(given.wrong_cost, document.workload.wrong_cost)
+        ), analysis
+    except terms.NeedsRate as error:
+        raise InputError(
+            f"An amount is in {error.code}, and the ranking in {error.currency}. Use --exchange {error.code}=RATE."
+        ) from error
 
 
-def _columns(option: str, header: str, document: Document) -> list[tuple[int, int]]:
-    """Each source that has a column with this header or position, and the column's id."""
-    found, titles = [], []
-    for place, source in enumerate(document.sources):
-        cells = source.sheet.cells
-        titles = [cells.title(column) for column in cells.columns]
-        for spell in (str, str.casefold, headers.words, lambda title: headers.words(headers.last_level(title))):
-            wanted = header if spell is str else spell(header)
-            if wanted and wanted in (spelt := [spell(title) for title in titles]):
-                found.append((place, cells.columns[spelt.index(wanted)]))
-                break
-        else:
-            if header.isdecimal() and 1 <= int(header) <= len(titles):
-                found.append((place, cells.columns[int(header) - 1]))
-    if not found:
-        raise InputError(f"{option}: there is no column “{header}”. The columns are {listing(titles, 20)}.")
+def _currencies(analysis: Analysis, but: set[int | None]) -> list[str]:
+    sources = [own.facts for own in analysis.catalog.sources if own.facts and own.index not in but]
+    return [code for code, _ in sum(map(currencies_of, sources), Counter[str]()).most_common()]
+
+
+def _without_a_rate(analysis: Analysis, rates: Mapping[str, float | None]) -> str:
+    """The currency that the rates must be in, where no option says."""
+    found = next((code for code in _currencies(analysis, set()) if code not in rates), None)
+    if found is None:
+        raise InputError("--exchange needs --currency CODE, to say which currency its rates are in.")
     return found
 
 
-def _find(option: str, wanted: str, names: Sequence[str], *, numbered: bool = False) -> int:
-    """The index of the name meant: the same name, or else the only one that ends in it or holds it."""
-    if numbered and wanted not in names and wanted.isdecimal() and 1 <= int(wanted) <= len(names):
-        return int(wanted) - 1
-    folded = wanted.casefold()
-    for fits in (
-        lambda name: name == wanted,
-        lambda name: name.casefold() == folded,
-        lambda name: name.casefold().endswith((f"/{folded}", f":{folded}")),
-        lambda name: folded in name.casefold(),
-    ):
-        found = [place for place, name in enumerate(names) if fits(name)]
-        if len(found) == 1:
-            return found[0]
-        if found:
-            raise InputError(f"{option}: “{wanted}” could be {listing([names[place] for place in found], 8)}.")
-    raise InputError(f"{option}: nothing is called “{wanted}”. There are {listing(names, 12)}.")
+def _with_currencies_named(
+    document: Document, analysis: Analysis, currency: str | None, rates: Mapping[str, float | None]
+) -> Document:
+    """Amounts with no sign, or a shared one, are in the ranking's currency, unless a given rate fits only them."""
+    asked = [own for own in analysis.readings if own.topic is Topic.CURRENCY and own.source is not None]
+    asked = [own for own in asked if own.source is not None and not document.sources[own.source].sheet.currency]
+    needed = {
+        *_currencies(analysis, {own.source for own in asked}),
+        *(quote.price.currency for quote in analysis.catalog.quotes.values() if quote),
+    }
+    spare = [code for code in rates if code not in needed]
+    for reading in asked:
+        is_shared_sign = reading.notice is not None and reading.notice.code is Code.WHICH_SIGN
+        possible = {option.value for option in reading.options}
+        likely = (
+            [code for code in (currency, *rates) if code in possible]
+            if is_shared_sign
+            else [*spare[: len(spare) == 1], currency]
+        )
+        if reading.source is not None and (code := next(filter(None, likely), None)):
+            document = document.with_sheet(reading.source, currency=code)
+    return document
 
 
-def _key(option: str, name: str, report: Report) -> str:
-    return str(report.candidates.keys[_find(option, name, report.candidates.names.tolist())])
+def _with_names(document: Document, analysis: Analysis, given: argparse.Namespace) -> Document:
+    """With the aliases and the prices, which go by a model's name as its table writes it."""
+    if not (given.same or given.price):
+        return document
+    sources = [own.columns for own in analysis.catalog.sources if Role.NAME in own.columns]
+    names = list(dict.fromkeys(name for own in sources for name in read_labels(own[Role.NAME])[1] if name))
+    ranked = list(
+        dict.fromkeys(name for block in analysis.catalog.roster.blocks for name in block.directory.entrants.names)
+    )
+    for one, other in given.same:
+        # Either side may be the one that the leaderboard writes, and the other may be only on the price list.
+        one, other = (other, one) if _holds(ranked, other) and not _holds(ranked, one) else (one, other)
+        other = names[lookup.find("--same", other, names)] if other.casefold() in map(str.casefold, names) else other
+        document = terms.with_alias(document, names[lookup.find("--same", one, names)], other)
+    if given.price and not (analysis.catalog.tokens or any(own.splits_tokens for own in sources)):
+        raise InputError("--price needs input and output token counts, and this table has none. Use --tokens IN,OUT.")
+    for name, price in given.price:
+        models = ranked if _holds(ranked, name) else names
+        found = models[lookup.find("--price", name, models, lambda index: identify(models[index])[:3])]  # noqa: B023
+        currency = typed_currency(price.currency, analysis.catalog.currency, document.terms.exchange)
+        document = terms.with_price(document, found, replace(price, currency=currency))
+    return document
 
 
-def _chain(text: str, report: Report) -> tuple[str, ...]:
-    steps = tuple(_key("--chain", name.strip(), report) for name in re.split("->|→|>", text))
-    if not 2 <= len(set(steps)) == len(steps) <= MOST_STEPS:
-        raise InputError(f"--chain: “{text}” must name two or three different models, as in 'A>B'.")
-    if any(report.candidates.results[report.field.find(step)] is None for step in steps):
-        raise InputError(f"--chain: {chains.NEEDS_TASKS}")
-    return steps
+def _holds(names: list[str], wanted: str) -> bool:
+    return any(wanted.casefold() in name.casefold() for name in names)
+
+
+def _with_model_terms(report: Report, given: argparse.Namespace) -> Report:
+    """Names are looked up among the candidates, to which the chains are added first."""
+
+    def row(option: str, name: str, *, alone: bool = False) -> int:
+        return lookup.find(option, name, report.candidates.names.tolist(), partial(report.analysis.model, alone=alone))
+
+    def chain(text: str) -> Chain:
+        rows = [row("--chain", name.strip(), alone=True) for name in re.split("->|→|>", text)]
+        if not 2 <= len(set(rows)) == len(rows) <= MOST_STEPS:
+            raise InputError(f"--chain: “{text}” must name two or three different models, as in 'A>B'.")
+        if any(report.candidates.results[own] is None for own in rows):
+            raise InputError(f"--chain: {chains.NEEDS_TASKS}")
+        return tuple(map(report.analysis.model, rows))
+
+    report = Report(report.document.with_chains(map(chain, given.chain)), report.analysis)
+    document, analysis, quotes = report.document, report.analysis, prices.quotes(report)
+    for name in given.free:
+        if report.candidates.listed_cost[own := row("--free", name)] > 0 and not quotes[own]:
+            raise InputError(f"--free: “{name}” has a cost. To waive it, use --discount '{name}=100'.")
+        document = terms.said_of(document, analysis, [own], free=True)
+    for name, share in given.discount:
+        document = terms.said_of(document, analysis, [row("--discount", name)], discount=share)
+    for name, vendor in given.vendor_of:
+        document = terms.said_of(document, analysis, [row("--vendor-of", name)], vendor=vendor)
+    for name in given.exclude:
+        document = terms.said_of(document, analysis, [row("--exclude", name)], excluded=True)
+    if given.baseline:
+        document = terms.with_baseline(document, analysis, row("--baseline", given.baseline, alone=True))
+    return Report(document, analysis)

@@ -67,3 +67,10 @@ def named_in(text: str) -> str:
     named = [_SIGNS.get(sign.upper(), sign.upper()) for sign in found]
     # A dollar sign beside CAD, or ¥ beside RMB, adds nothing.
     return min(named, key=lambda currency: (currency == "USD", currency in SHARED_SIGNS), default="")
+
+
+def meanings(sign: str) -> tuple[str, ...]:
+    """The currencies that a sign can stand for, the likeliest first. "USD" is taken as a bare dollar sign."""
+    return (
+        ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN") if sign == "USD" else SHARED_SIGNS.get(sign, (sign,))
+    )

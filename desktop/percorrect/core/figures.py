@@ -3,12 +3,7 @@
 import re
 from collections.abc import Sequence
 
-SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "KRW": "₩"}
-
-
-def symbol(currency: str) -> str:
-    """What stands before an amount in this currency."""
-    return SYMBOLS.get(currency, f"{currency} ")
+from percorrect.core.currencies import symbol
 
 
 def money_decimals(amount: float) -> int:

@@ -9,11 +9,14 @@ class Role(StrEnum):
     NAME = "name"
     AGENT = "agent"
     EFFORT = "effort"
+    VENDOR = "vendor"
     RATE = "rate"
     ERROR_RATE = "error_rate"
     CORRECT = "correct"
     TASKS = "tasks"
     COST = "cost"
+    INPUT_COST = "input_cost"
+    OUTPUT_COST = "output_cost"
     CURRENCY = "currency"
     ERROR_BAR = "error_bar"
     DATE = "date"
@@ -35,6 +38,10 @@ class Role(StrEnum):
     TOTAL_TOKENS = "total_tokens"
     INPUT_PRICE = "input_price"
     OUTPUT_PRICE = "output_price"
+    CACHED_PRICE = "cached_price"
+    PRICE = "price"
+    METRIC = "metric"
+    VALUE = "value"
     IGNORE = "ignore"
 
     @property
@@ -55,7 +62,29 @@ _LABELS = {
     Role.ATTEMPT: "Attempt number",
     Role.STOP: "Stop reason",
     Role.WRITE_TOKENS: "Cache-write tokens",
-    Role.INPUT_PRICE: "Input price per 1M",
-    Role.OUTPUT_PRICE: "Output price per 1M",
+    Role.INPUT_COST: "Cost of the input",
+    Role.OUTPUT_COST: "Cost of the output",
+    Role.INPUT_PRICE: "Input token price",
+    Role.OUTPUT_PRICE: "Output token price",
+    Role.CACHED_PRICE: "Cached token price",
+    Role.PRICE: "Token price, blended or in/out",
+    Role.METRIC: "Metric's name",
+    Role.VALUE: "Metric's value",
     Role.IGNORE: "Not used",
 }
+
+# Any of these says how well a leaderboard's row did.
+SCORE_ROLES = frozenset({Role.RATE, Role.ERROR_RATE, Role.CORRECT})
+# Together they name a candidate.
+NAME_ROLES = (Role.NAME, Role.AGENT, Role.EFFORT)
+COST_PART_ROLES = (Role.INPUT_COST, Role.OUTPUT_COST)
+PRICE_ROLES = (Role.INPUT_PRICE, Role.OUTPUT_PRICE, Role.CACHED_PRICE, Role.PRICE)
+TOKEN_ROLES = (
+    Role.INPUT_TOKENS,
+    Role.CACHED_TOKENS,
+    Role.WRITE_TOKENS,
+    Role.OUTPUT_TOKENS,
+    Role.REASONING_TOKENS,
+    Role.TOTAL_TOKENS,
+)
+RUN_ROLES = (Role.OUTCOME, Role.TASK, Role.CATEGORY, Role.ATTEMPT, Role.LATENCY, Role.ERROR, Role.STOP)

@@ -13,10 +13,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from percorrect.core import context
+from percorrect.core.notices import Code, Level, Notice
+from percorrect.core.reasons import Reason
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+Texts = NDArray[np.object_]
+Days = NDArray[np.datetime64]
 T = TypeVar("T")
 
 TEXT = pa.large_string()
@@ -24,8 +28,13 @@ TEXT = pa.large_string()
 LEVEL = " · "
 # The header under which several files' rows say which file they came from.
 FILE = "file"
-CUT_OFF = "The last line was cut off, as when a run is interrupted, and is left out."
+CUT_OFF = Notice(Level.CAUTION, Code.CUT_OFF)
 _PADDING = " \t\r\n\x00\u00a0\u2009\u200b\u202f\u3000\ufeff"
+
+
+def texts(items: Sequence[object]) -> Texts:
+    """An array that holds each item as it is."""
+    return np.fromiter(items, object, len(items))
 
 
 class Column:
@@ -153,9 +162,9 @@ class Table:
     headers: tuple[str, ...]
     columns: tuple[Column, ...]
     name: str = ""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Notice, ...] = ()
     # Rows whose cells may sit under the wrong headers, with the reason.
-    flaws: Mapping[int, str] = field(default_factory=dict)
+    flaws: Mapping[int, Reason] = field(default_factory=dict)
     # The file stored numbers as numbers, so a point in one is a decimal point.
     typed: bool = False
     # The file ended in the middle of the last row.

@@ -1,36 +1,16 @@
-"""What is ranked, and what the buyer assumes."""
+"""What is ranked."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Literal
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
-from percorrect.core.table import Floats, Ints
-
-Basis = Literal["correct", "task"]
-Texts = NDArray[np.object_]
-
-
-def texts(items: Sequence[object]) -> Texts:
-    """An array that holds each item as it is."""
-    return np.fromiter(items, object, len(items))
-
-
-@dataclass(frozen=True)
-class Assumptions:
-    """The buyer's side of the sum. Changing one never changes the candidates."""
-
-    wrong_cost: float = 0.0
-    basis: Basis = "correct"
-    confidence: float = 0.9
-    # A candidate's key.
-    baseline: str | None = None
-    volume: float | None = None
-    switching_cost: float | None = None
+from percorrect.core.reasons import Reasons, no_reasons
+from percorrect.core.table import Floats, Ints, Texts, texts
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,23 +24,39 @@ class TaskResults:
     cost: Floats
 
 
+class _Known(TypedDict, total=False):
+    listed_cost: Floats
+    unit: Texts
+    tasks: Floats
+    reasons: Reasons
+    currency: Texts
+    exchange: Floats
+    trials: Floats
+    cost_rounding: Floats
+    cost_error: Floats
+    results: Texts
+    extras: Mapping[str, NDArray[Any]]
+
+
 @dataclass(frozen=True, eq=False)
 class Candidates:
     """Things to buy, one at each index. NaN is unknown."""
 
-    # Survives edits, filters and saving, which a name or a position would not.
-    keys: Texts
+    # Each one's number in the catalog, which knows who it is. Filtering leaves these as they are.
+    entries: Ints
     names: Texts
     rate: Floats
-    # Per task.
+    # Per task, in the currency that is reported in.
     cost: Floats
-    # In the source's own unit, which `unit` names: "task", "total", "per-100", "per-1k", "per-1m" or "" if unknown.
+    # In the source's own currency and unit, which `unit` names as `--cost-per` does, or "" if unknown.
     listed_cost: Floats
     unit: Texts
     tasks: Floats
-    # Why a candidate cannot be ranked, or "".
-    reasons: Texts
+    # Why a candidate cannot be ranked, or None.
+    reasons: Reasons
+    # That of the listed cost, or "" for the one reported in; and what a unit of it is worth in that.
     currency: Texts
+    exchange: Floats
     # The number of independent trials that the rate is worth.
     trials: Floats
     # Half the last printed digit of the cost, and its standard error between runs, both as shares of it.
@@ -72,27 +68,28 @@ class Candidates:
     extras: Mapping[str, NDArray[Any]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, names: Sequence[str], rate: Floats, cost: Floats, **given: Any) -> Candidates:
+    def of(cls, names: Sequence[str], rate: Floats, cost: Floats, **given: Unpack[_Known]) -> Candidates:
         """Candidates with a cost per task, and nothing else known unless given."""
         size = len(names)
         known: dict[str, Any] = {
             "listed_cost": cost,
             "unit": np.full(size, "task", object),
             "tasks": np.full(size, np.nan),
-            "reasons": np.full(size, "", object),
+            "entries": np.arange(size),
+            "reasons": no_reasons(size),
+            "exchange": np.ones(size),
             "currency": np.full(size, "", object),
             "trials": given.get("tasks", np.full(size, np.nan)),
             "cost_rounding": np.zeros(size),
             "cost_error": np.zeros(size),
             "results": np.full(size, None, object),
         }
-        if "keys" not in given:
-            known["keys"] = texts([str(place) for place in range(size)])
-        return cls(names=texts(names), rate=rate, cost=cost, **(known | given))
+        known.update(given)
+        return cls(names=texts(names), rate=rate, cost=cost, **known)
 
     @classmethod
     def concat(cls, parts: Sequence[Candidates]) -> Candidates:
-        """All the parts' candidates, in order."""
+        """All the parts' candidates, in order and numbered anew."""
         if len(parts) < 2:
             return parts[0] if parts else cls.of([], np.empty(0), np.empty(0))
         kinds = {key: values.dtype for part in parts for key, values in part.extras.items()}
@@ -100,7 +97,9 @@ class Candidates:
             key: np.concatenate([part.extras.get(key, np.full(len(part), None, kind)) for part in parts])
             for key, kind in kinds.items()
         }
-        return cls(**{name: np.concatenate([getattr(part, name) for part in parts]) for name in _ARRAYS}, extras=extras)
+        arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in _ARRAYS}
+        arrays["entries"] = np.arange(len(arrays["rate"]))
+        return cls(**arrays, extras=extras)
 
     def __len__(self) -> int:
         return len(self.names)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from percorrect.core.table import Floats, Ints
-from percorrect.economics.candidates import Basis, Candidates
+from percorrect.economics.assumptions import Basis
+from percorrect.economics.candidates import Candidates
 from percorrect.economics.frontier import find_frontier
 
 _SEED = 0
@@ -27,11 +28,11 @@ class Draws:
         rate, trials = candidates.rate[rows], candidates.trials[rows]
         rates = random.beta(rate * trials + _PRIOR, (1 - rate) * trials + _PRIOR, shape)
         costs = cost[rows] * (1 + candidates.cost_rounding[rows] * random.uniform(-1, 1, shape))
-        if candidates.cost_error[rows].any():
-            costs *= np.exp(candidates.cost_error[rows] * random.standard_normal(shape))
         logged = np.flatnonzero([results is not None for results in candidates.results[rows]])
         if len(logged):
             rates[:, logged], costs[:, logged] = _bootstrap(candidates, rows[logged], shape[0], random)
+        if candidates.cost_error[rows].any():
+            costs *= np.exp(candidates.cost_error[rows] * random.standard_normal(shape))
         rates = np.maximum(rates, 1e-12)
         self._lines = {"task": (costs, 1 - rates), "correct": (costs / rates, (1 - rates) / rates)}
 

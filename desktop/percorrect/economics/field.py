@@ -4,35 +4,31 @@ from functools import cached_property
 
 import numpy as np
 
+from percorrect.core.reasons import Reason, Why, give_reason, has_reason
 from percorrect.core.table import Floats, Ints
 from percorrect.economics import uncertainty
-from percorrect.economics.candidates import Basis, Candidates
+from percorrect.economics.assumptions import Basis
+from percorrect.economics.candidates import Candidates
 from percorrect.economics.chances import Draws
 from percorrect.economics.frontier import DOMINATED, Band, Frontier, find_frontier, tie_key, winner_bands
-
-NO_CORRECT_ANSWERS = "no correct answers"
-NO_COST = "no cost"
-NO_RATE = "no success rate"
 
 
 class Field:
     """The candidates in the running. Arrays cover all of them, with NaN for those that are not ranked."""
 
-    def __init__(self, candidates: Candidates, *, priced: bool = True, currency: str = "") -> None:
+    def __init__(self, candidates: Candidates, *, priced: bool = True) -> None:
         """Unless `priced`, the cost per task is unknown and the listed cost stands in for it."""
         self.candidates = candidates
         self.priced = priced
-        # Whose costs cannot be compared with the others', not even as a baseline.
-        self.is_foreign = (candidates.currency != "") & (candidates.currency != currency)
-        self.spend = candidates.cost if priced else candidates.listed_cost
+        self.spend = candidates.cost if priced else candidates.listed_cost * candidates.exchange
         self.reasons = candidates.reasons.copy()
-        for unusable, reason in (
-            (np.isnan(candidates.rate), NO_RATE),
-            (np.isnan(self.spend), NO_COST),
-            (candidates.rate == 0, NO_CORRECT_ANSWERS),
+        for unusable, why in (
+            (np.isnan(candidates.rate), Why.NO_RATE),
+            (np.isnan(self.spend), Why.NO_COST),
+            (candidates.rate == 0, Why.NO_CORRECT_ANSWERS),
         ):
-            self.reasons[unusable & (self.reasons == "")] = reason
-        self.is_ranked = self.reasons == ""
+            give_reason(self.reasons, unusable, Reason(why))
+        self.is_ranked = ~has_reason(self.reasons)
         self.ranked: Ints = np.flatnonzero(self.is_ranked)
         self.unranked: Ints = np.flatnonzero(~self.is_ranked)
         self.rate: Floats = np.where(self.is_ranked, candidates.rate, np.nan)
@@ -145,11 +141,3 @@ class Field:
     def ready_draws(self) -> Draws | None:
         """The draws, if they have been made already."""
         return self.draws if self.has_drawn else None
-
-    @cached_property
-    def _rows(self) -> dict[str, int]:
-        return dict(zip(self.candidates.keys.tolist(), range(len(self.rate)), strict=True))
-
-    def find(self, key: str | None) -> int | None:
-        """The index of the candidate with this key."""
-        return None if key is None else self._rows.get(key)

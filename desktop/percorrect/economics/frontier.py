@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from percorrect.core.table import Floats, Ints
-from percorrect.economics.candidates import Basis
+from percorrect.economics.assumptions import Basis
 
 EFFICIENT, EXTENDED, DOMINATED = range(3)
 # Decimal inputs are not exact in binary, so figures this close count as equal.

@@ -6,7 +6,7 @@ import numpy as np
 
 from percorrect.core.table import Floats, Ints
 from percorrect.economics import attempts
-from percorrect.economics.candidates import Assumptions, Basis
+from percorrect.economics.assumptions import Assumptions, Basis
 from percorrect.economics.field import Field
 from percorrect.economics.frontier import Band, tie_key
 
@@ -36,8 +36,7 @@ class Ranking:
         self.score: Floats = start + slope * self.wrong_cost
         self.order: Ints = field.by_accuracy[np.argsort(tie_key(self.score[field.by_accuracy]), kind="stable")]
         self.leader: int | None = int(self.order[0]) if len(self.order) else None
-        baseline = field.find(assumptions.baseline)
-        self.baseline = None if baseline is None or field.is_foreign[baseline] else baseline
+        self.baseline = assumptions.baseline
 
     @property
     def bands(self) -> list[Band]:

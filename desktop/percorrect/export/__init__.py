@@ -20,6 +20,8 @@ def write(report: Report, path: Path) -> None:
     if ending == storage.ENDING:
         storage.write(report.document, path)
         return
+    if report.questions:
+        raise InputError("Nothing is exported while a question about the table is open. Answer it first.")
     if ending == ".xlsx":
         from percorrect.export import workbook
 

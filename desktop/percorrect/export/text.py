@@ -4,15 +4,16 @@ import html
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import orjson
 
 from percorrect.core.figures import plain
+from percorrect.core.notices import Notice
 from percorrect.core.table import Ints
-from percorrect.report import columns, method, verdict, workings
+from percorrect.report import changes, columns, method, verdict, workings
 from percorrect.report.column import Kind, Output, is_unknown
 from percorrect.report.report import Report
 
@@ -44,7 +45,7 @@ def shown_rows(report: Report, shown: Sequence[Output], rows: Ints | None = None
     rows = report.rows if rows is None else rows
     cells = _shown_columns(report, shown, rows)
     if not report.field.is_ranked[rows].all():
-        cells.append([REASON, *report.field.reasons[rows].tolist()])
+        cells.append([REASON, *report.reasons[rows].tolist()])
     return [list(row) for row in zip(*cells, strict=True)]
 
 
@@ -86,14 +87,18 @@ def _as_number(cell: str) -> str:
     return f' x:num="{value}" sdval="{value}" sdnum="1033;1033;{code}"'
 
 
-def as_table(report: Report) -> str:
-    """The verdict, the first view and the notes, aligned for a terminal."""
+def as_table(report: Report, hint: Callable[[Notice], str] = lambda _: "") -> str:
+    """The verdict, the first view and the notes, aligned for a terminal. `hint` gives the option for a note."""
     shown = columns.first_view(report)
     cells = _shown_columns(report, shown, report.ranking.order)
     lines = ["  ".join(row).rstrip() for row in zip(*map(_aligned, shown, cells), strict=True)]
-    unranked = [f"  {report.name(row)}: {report.field.reasons[row]}" for row in report.field.unranked]
-    notes = [f"  {n.text}{f' [{n.option}]' if n.option else ''}" for n in report.notices] + [f"  {method.FLOOR}"]
+    unranked = [f"  {report.name(row)}: {report.reasons[row]}" for row in report.field.unranked]
+    notes = [f"  {report.say(n)}{f' [{way}]' if (way := hint(n)) else ''}" for n in report.notices] + [
+        f"  {method.FLOOR}"
+    ]
     blocks = [verdict.sentences(report), lines]
+    updated = [f"  {kind}: {text}" for kind, text in changes.details(report.changes, report)] if report.changes else []
+    blocks += [[changes.summary(report.changes), *updated]] if report.changes else []
     blocks += [[title, *own] for title, own in (("Not ranked:", unranked), ("Notes:", notes)) if own]
     return "\n\n".join("\n".join(one_line(text) for text in block) for block in blocks) + "\n"
 
@@ -125,7 +130,7 @@ def as_markdown(report: Report) -> str:
     rule = ["---" if column.kind is Kind.TEXT else "---:" for column in shown] + ["---"] * (len(header) - len(shown))
     table = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *body))
     wrong = f"A wrong answer is taken to cost {report.round_money(report.ranking.wrong_cost)}."
-    notes = [*([wrong] if report.priced else []), *(notice.text for notice in report.notices), method.FLOOR]
+    notes = [*([wrong] if report.priced else []), *(report.say(notice) for notice in report.notices), method.FLOOR]
     blocks = [escaped(" ".join(verdict.sentences(report))), table, "\n".join(f"- {escaped(note)}" for note in notes)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -134,16 +139,23 @@ def as_csv(report: Report) -> str:
     """Every available column under its JSON key, unrounded, with the assumptions that each row rests on."""
     shown = [column for column in _data_columns() if column.applies(report) or column.key == "cost_per_task"]
     if not report.priced:
-        shown.insert(3, columns.LISTED_COST)
+        shown.insert(shown.index(columns.SUCCESS_RATE) + 1, columns.LISTED_COST)
     rows, ranking = report.rows, report.ranking
     cells = [[column.key, *map(_csv_cell, _values(report, column, rows))] for column in shown]
     cells += [
-        ["currency", *map(report.currency_of, rows.tolist())],
+        ["currency", *[report.currency] * len(rows)],
         ["wrong_cost", *[repr(float(ranking.wrong_cost))] * len(rows)],
         ["basis", *[ranking.basis] * len(rows)],
-        ["reason", *report.field.reasons[rows].tolist()],
+        ["reason", *report.reasons[rows].tolist()],
     ]
-    if method.chain_assumption(report):
+    if report.catalog.rates:
+        found = report.candidates
+        own = [currency or report.currency for currency in found.currency[rows]]
+        cells += [
+            ["source_currency", *own],
+            ["exchange_rate", *(_csv_cell(report.catalog.rates.get(code)) for code in own)],
+        ]
+    if workings.chain_assumption(report):
         cells.append(["assumption", *(workings.name(report, row) for row in rows.tolist())])
     return delimited(zip(*cells, strict=True), ",")
 
@@ -159,18 +171,29 @@ def as_json(report: Report) -> str:
     shown = [column for column in _data_columns() if column.key in _ALWAYS_IN_JSON or column.applies(report)]
     keys, names = [column.key for column in shown], report.candidates.names
     rows = zip(*(_values(report, column, report.ranking.order) for column in shown), strict=True)
-    content = {
+    content: dict[str, object] = {
         "wrong_cost": float(report.ranking.wrong_cost),
         "basis": report.ranking.basis,
         "currency": report.currency,
         "ranking": [dict(zip(keys, row, strict=True)) for row in rows],
-        "unranked": [{"name": names[row], "reason": report.field.reasons[row]} for row in report.field.unranked],
+        "unranked": [{"name": names[row], "reason": report.reasons[row]} for row in report.field.unranked],
         "winners": [
             {"name": names[band.winner], "from": band.start, "to": None if math.isinf(band.end) else band.end}
             for band in report.ranking.bands
         ],
-        "notes": [notice.text for notice in report.notices],
+        "notes": [report.say(notice) for notice in report.notices],
     }
+    if report.catalog.rates:
+        content["exchange"] = report.catalog.rates
+    if report.changes:
+        content["changes"] = {
+            "added": report.changes.added,
+            "removed": report.changes.removed,
+            "changed": [
+                {"name": own.name, "field": own.field, "from": own.old, "to": own.new} for own in report.changes.changed
+            ],
+            "previous_leader": report.changes.previous_leader,
+        }
     return orjson.dumps(content, option=orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY).decode() + "\n"
 
 
@@ -178,7 +201,7 @@ _ALWAYS_IN_JSON = {
     *("rank", "name", "success_rate", "tasks", "cost_per_task", "cost_per_correct", "cost_index", "all_in_cost"),
     *("attempts_to_confidence", "cost_to_confidence", "frontier", "marginal_cost", "marginal_cost_vs_baseline"),
     *("failed_spend_share", "measured_success", "rate_low", "rate_high", "ties_most_accurate", "chance_best"),
-    *("discount_to_win", "monthly_cost", "monthly_saving"),
+    *("discount_to_win", "monthly_cost", "monthly_saving", "vendor", "estimated"),
 }
 
 

@@ -53,7 +53,7 @@ def read_text(text: str, name: str = "", tabulate: Tabulate = records.tables) ->
         raise InputError("It is binary data, not a table. Save it as CSV (UTF-8), xlsx, JSON or HTML.")
     if tables := [table for table in _parse(text, head, _ending(name), tabulate) if table.columns]:
         return tables
-    raise NoTable("No table was found in it.")
+    raise NoTable("No table was found in it. It should have a row of headers, and rows of figures below.")
 
 
 def _parse(text: str, head: str, ending: str, tabulate: Tabulate) -> list[Table]:

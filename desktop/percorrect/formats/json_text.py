@@ -9,6 +9,7 @@ from itertools import islice
 
 from percorrect.core import limits, progress
 from percorrect.core.errors import InputError
+from percorrect.core.notices import Notice
 from percorrect.core.table import CUT_OFF, Table, stack
 from percorrect.formats import colours
 
@@ -24,7 +25,7 @@ def parse(text: str) -> object:
 
 def read(text: str, tabulate: Callable[[object], list[Table]]) -> list[Table]:
     """The tables of one document, or of a document on each line."""
-    notes: list[str] = []
+    notes: list[Notice] = []
     documents = _documents(text, notes)
     batch = list(islice(documents, _BATCH))
     if len(batch) < _BATCH:
@@ -53,7 +54,7 @@ def _batches(first: list[object], rest: Iterator[object]) -> Iterator[list[objec
     yield batch + following
 
 
-def _documents(text: str, notes: list[str]) -> Iterator[object]:
+def _documents(text: str, notes: list[Notice]) -> Iterator[object]:
     text = colours.removed_from_json(text)
     position, found = 0, 0
     while (gap := _SPACE.match(text, position)) and (position := gap.end()) < len(text):

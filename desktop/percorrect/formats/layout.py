@@ -9,6 +9,8 @@ from itertools import zip_longest
 import numpy as np
 
 from percorrect.core import context, currencies, layout_words, limits
+from percorrect.core.notices import Code, Level, Notice
+from percorrect.core.reasons import Reason, Why
 from percorrect.core.table import LEVEL, Column, Ints, Mask, Table
 
 _LOOK_AHEAD = 60
@@ -103,7 +105,7 @@ def _rows(columns: Sequence[Column], rows: Ints) -> list[tuple[str, ...]]:
     return list(zip(*(column.take(rows).texts() for column in columns), strict=True))
 
 
-def _flaws(columns: Sequence[Column], rows: Ints, widths: Ints, header: Ints) -> dict[int, str]:
+def _flaws(columns: Sequence[Column], rows: Ints, widths: Ints, header: Ints) -> dict[int, Reason]:
     """Rows with too many cells, as when a comma in $2,059 is not quoted."""
     usual = int(np.bincount(widths[rows]).argmax())
     width = int(widths[header].max()) if len(header) else usual
@@ -111,8 +113,19 @@ def _flaws(columns: Sequence[Column], rows: Ints, widths: Ints, header: Ints) ->
     surplus = (widths[rows] == max(width, usual) + 1) & columns[width - 1].filled[rows]
     for column in columns[width:]:
         surplus |= column.filled[rows]
-    why = f"this row has more than {width} cells, so they may be in the wrong columns"
-    return dict.fromkeys(np.flatnonzero(surplus).tolist(), why)
+    suspects = np.flatnonzero(surplus)
+    if 0 < len(suspects) < len(rows) <= HAND_MADE_ROWS:
+        sound = _rows(columns[:width], rows[~surplus][:_LOOK_AHEAD])
+        suspects = suspects[[not _is_in_line(row, sound) for row in _rows(columns[:width], rows[suspects])]]
+    return dict.fromkeys(suspects.tolist(), Reason(Why.SURPLUS_CELLS, width=width))
+
+
+def _is_in_line(row: Sequence[str], sound: Sequence[Sequence[str]]) -> bool:
+    """Whether a row's extra cells came after its figures: a shift would have pushed a figure into the closing text."""
+    kinds = [{is_value(cell) for cell in column if cell} for column in zip(*sound, strict=True)]
+    closing = next((place + 1 for place in reversed(range(len(kinds))) if True in kinds[place]), len(kinds))
+    agrees = all(not cell or {is_value(cell)} == own for cell, own in zip(row, kinds, strict=True))
+    return agrees and closing < len(row) and bool(row[closing] and row[closing - 1])
 
 
 def header_span(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
@@ -280,7 +293,7 @@ def _summary_label(cells: list[str]) -> re.Match[str] | None:
     return found if found and _only_sums_up(cells, found[0]) else None
 
 
-def _drop_summaries(columns: Sequence[Column], keep: Mask) -> tuple[str, ...]:
+def _drop_summaries(columns: Sequence[Column], keep: Mask) -> tuple[Notice, ...]:
     """Leave out totals and averages."""
     labels: dict[int, str] = {}
     closing = True
@@ -293,7 +306,7 @@ def _drop_summaries(columns: Sequence[Column], keep: Mask) -> tuple[str, ...]:
     if len(labels) == 1 and all(map(_SUMMARY_OR_SETTING.fullmatch, labels.values())):
         return ()
     keep[list(labels)] = False
-    return tuple(f"The “{label}” row is left out." for label in dict.fromkeys(labels.values()))
+    return tuple(Notice(Level.CAUTION, Code.SUMMARY_ROW, label=label) for label in dict.fromkeys(labels.values()))
 
 
 def _only_sums_up(cells: list[str], label: str) -> bool:

@@ -4,6 +4,7 @@ import datetime
 import io
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from percorrect.core import archive, limits, progress
 from percorrect.core.errors import InputError
+from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.table import Column, Ints, Table
 from percorrect.formats import layout, number_formats, ods, sections, xlsx
 from percorrect.formats.sheet_facts import Facts, Merge
@@ -22,23 +24,25 @@ def read(data: bytes) -> list[Table]:
     """The tables of each sheet, visible sheets first. One with too many columns is passed over if another will do."""
     sheets = _sheets(data)
     tables: list[Table] = []
-    widest = 0
+    widths: dict[str, int] = {}
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in sorted(book.sheets_metadata, key=lambda sheet: sheet.visible != calamine.SheetVisibleEnum.Visible):
             if about.typ == calamine.SheetTypeEnum.WorkSheet:
                 progress.report(f"Reading sheet {about.name}")
                 columns = _columns(book, about.name, sheets.get(about.name, Facts()))
-                widest = max(widest, len(columns))
+                widths[about.name] = len(columns)
                 if len(columns) <= limits.COLUMNS:
                     tables += sections.from_columns(columns, about.name, typed=True)
     except calamine.PasswordError as error:
         raise InputError("The workbook is protected by a password. Save a copy without one.") from error
     except (calamine.CalamineError, pa.ArrowInvalid) as error:
         raise InputError("It is not a whole workbook: the file is damaged, cut off or of another kind.") from error
-    if widest > limits.COLUMNS and not any(map(_has_figures, tables)):
-        limits.check(widest, limits.COLUMNS, "columns")
-    if tables := [table for table in tables if table.columns]:
+    too_wide = [name for name, width in widths.items() if width > limits.COLUMNS]
+    if too_wide and not any(map(_has_figures, tables)):
+        limits.check(widths[too_wide[0]], limits.COLUMNS, "columns")
+    notes = [Notice(Level.CAUTION, Code.SHEETS_LEFT_OUT, names=too_wide, limit=limits.COLUMNS)] if too_wide else []
+    if tables := [replace(table, notes=(*table.notes, *notes)) for table in tables if table.columns]:
         return tables
     raise InputError("The workbook is empty.")
 

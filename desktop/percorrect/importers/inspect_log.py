@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from percorrect.core import archive, progress
-from percorrect.core.figures import listing, plain
+from percorrect.core.figures import plain
+from percorrect.core.notices import Code, Level, Notice
 from percorrect.formats import json_text
 from percorrect.importers.nested import Row, dig
 
@@ -75,11 +76,11 @@ def attempts(data: Any) -> Iterator[Row] | None:
     return (row(_essentials(sample, model)) for sample in data.get("samples") or ())
 
 
-def notes(data: Any) -> tuple[str, ...]:
+def notes(data: Any) -> tuple[Notice, ...]:
     """Which models' tokens a log has besides the evaluated one's. They are usually graders, but could be helpers."""
     used = {name for sample in dig(data, "samples") or () for name in dig(sample, "model_usage") or ()}
     others = sorted(used - {dig(data, "eval", "model")})
-    return (f"Tokens used by {listing(others)} are taken to be for grading, and are left out.",) if others else ()
+    return (Notice(Level.CAUTION, Code.GRADER_TOKENS, names=others),) if others else ()
 
 
 def _grade(value: object) -> object:

@@ -10,15 +10,23 @@ import re
 from enum import StrEnum
 from typing import Any
 
-from percorrect.catalog.selection import EXCLUDED
+from percorrect.catalog.catalog import build
 from percorrect.core import archive, limits, progress
 from percorrect.core.errors import InputError
+from percorrect.core.model_id import ModelName
+from percorrect.core.notices import Code, Level, Notice
+from percorrect.core.reasons import Reason, Why
 from percorrect.core.roles import Role
 from percorrect.core.table import Column, Table, column_index
-from percorrect.document.value import Cells, Choices, Document, File, Sheet, Source, row_key
-from percorrect.economics.candidates import Assumptions
+from percorrect.document.cells import Cells
+from percorrect.document.sources import File, Sheet, Source
+from percorrect.document.terms import Terms
+from percorrect.document.value import Document
+from percorrect.document.workload import Tokens, Workload
 
-FORMAT = 1
+FORMAT = 2
+# What the column of reasons holds for a model that the buyer excluded.
+EXCLUDED = "excluded by you"
 # Before a setting's name, it names the value at the time of the export.
 EXPORTED = "Exported"
 PER_TASK, PER_CORRECT, YES = "per task", "per correct", "yes"
@@ -42,6 +50,9 @@ class Name(StrEnum):
     SWITCHING_COST = "SwitchingCost"
     MIN_RATE = "MinimumRate"
     BASELINE = "Baseline"
+    TOKENS_IN = "TokensIn"
+    TOKENS_CACHED = "TokensCached"
+    TOKENS_OUT = "TokensOut"
 
     MODELS = "Models"
     RATES = "Rates"
@@ -49,8 +60,26 @@ class Name(StrEnum):
     ERRORS = "StandardErrors"
     COSTS = "Costs"
     CURRENCIES = "Currencies"
+    EXCHANGE = "ExchangeRates"
+    INPUT_PRICES = "InputPrices"
+    CACHED_PRICES = "CachedPrices"
+    OUTPUT_PRICES = "OutputPrices"
+    INPUT_TOKENS = "FreshInputTokens"
+    CACHED_TOKENS = "CachedTokens"
+    OUTPUT_TOKENS = "OutputTokens"
+    ESTIMATES = "EstimatedFrom"
     FREE = "ReallyFree"
     ASIDE = "SetAside"
+
+
+_FOR_ESTIMATES = (
+    (Name.INPUT_PRICES, "Input price per 1M tokens", Role.INPUT_PRICE),
+    (Name.CACHED_PRICES, "Cached price per 1M tokens", Role.CACHED_PRICE),
+    (Name.OUTPUT_PRICES, "Output price per 1M tokens", Role.OUTPUT_PRICE),
+    (Name.INPUT_TOKENS, "Fresh input tokens per task", Role.INPUT_TOKENS),
+    (Name.CACHED_TOKENS, "Cached tokens per task", Role.CACHED_TOKENS),
+    (Name.OUTPUT_TOKENS, "Output tokens per task", Role.OUTPUT_TOKENS),
+)
 
 
 def read(data: bytes, name: str) -> Document | None:
@@ -67,7 +96,7 @@ def read(data: bytes, name: str) -> Document | None:
         raise InputError("It was exported by a newer percorrect. Upgrade to open it.")
     if lost := [own for own in Name if own in definitions and own not in book.ranges and own is not Name.BASELINE]:
         raise InputError(f"The cells named {lost[0]} have been deleted from this export. Export it again.")
-    return _document(book, Source(name, (File.of(name, data),), (_sheet(book),)))
+    return _document(book, Source(name, (File.of(name, data),), (_sheet(book),), confirmed=True))
 
 
 class _Book:
@@ -127,6 +156,11 @@ def _positive(cell: object) -> str:
     return _text(cell) if (_number(cell) or 0) > 0 else ""
 
 
+def _cost(cell: object, estimated_from: object, price: object) -> str:
+    """An estimate that no price in the workbook makes is still one."""
+    return f"{'~' if estimated_from and _number(price) is None else ''}{_positive(cell)}" if _positive(cell) else ""
+
+
 def _percent(cell: object, tasks: str = "") -> str:
     if (share := _number(cell)) is None:
         return ""
@@ -140,10 +174,12 @@ def _sheet(book: _Book) -> Sheet:
     found = {
         ("Model", Role.NAME): list(map(_text, book.column(Name.MODELS))),
         ("Success rate", Role.RATE): list(map(_percent, book.column(Name.RATES), tasks)),
-        ("Cost", Role.COST): list(map(_positive, book.column(Name.COSTS))),
+        ("Cost", Role.COST): list(map(_cost, *map(book.column, (Name.COSTS, Name.ESTIMATES, Name.INPUT_PRICES)))),
         ("Tasks", Role.TASKS): tasks,
         ("Standard error", Role.ERROR_BAR): list(map(_percent, book.column(Name.ERRORS))),
     }
+    for name, header, role in _FOR_ESTIMATES:
+        found[header, role] = [_text(cell) if _number(cell) is not None else "" for cell in book.column(name)]
     currency, names = _text(book.setting(Name.CURRENCY)), found["Model", Role.NAME]
     own = zip(book.column(Name.CURRENCIES), names, strict=True)
     found["Currency", Role.CURRENCY] = [_text(cell) or currency if name else "" for cell, name in own]
@@ -152,11 +188,13 @@ def _sheet(book: _Book) -> Sheet:
     table = Table(
         tuple(header for header, _ in kept),
         tuple(map(Column.of, kept.values())),
-        notes=tuple(filter(None, [_text(book.setting(Name.CAVEAT))])),
-        flaws={row: reason for row, reason in reasons if reason not in ("", EXCLUDED)},
+        notes=tuple(
+            Notice(Level.CAUTION, Code.OWN_WORDS, text=text) for text in [_text(book.setting(Name.CAVEAT))] if text
+        ),
+        flaws={row: Reason(Why.OWN_WORDS, text=reason) for row, reason in reasons if reason not in ("", EXCLUDED)},
         typed=True,
     )
-    roles = {place: role.value for place, (_, role) in enumerate(kept)}
+    roles = {place: role for place, (_, role) in enumerate(kept)}
     unit = _text(book.setting(Name.COST_UNIT)) or None
     return Sheet(Cells.of(table), roles, cost_unit=unit, decimal_mark=".", error_bar="se")
 
@@ -170,25 +208,47 @@ def _amount(book: _Book, name: Name, below: float = float("inf")) -> float:
     return amount
 
 
+def _exchange(book: _Book, currency: str) -> dict[str, float | None]:
+    """A currency that has no rate stays out of the ranking, as in the workbook."""
+    rates: dict[str, float | None] = {}
+    for code, cell in zip(map(_text, book.column(Name.CURRENCIES)), book.column(Name.EXCHANGE), strict=True):
+        if code not in ("", currency) and rates.setdefault(code, rate := _number(cell) or None) != rate:
+            raise InputError(f"Its rows give different exchange rates for {code}. Make them the same.")
+    return rates
+
+
 def _document(book: _Book, source: Source) -> Document:
-    rows = list(zip(*map(book.column, (Name.COSTS, Name.FREE, Name.ASIDE)), strict=True))
-    keys = [row_key(0, 0, row) for row in range(len(rows))]
-    free = (_text(mark).casefold() == YES and not _positive(cost) for cost, mark, _ in rows)
-    choices = Choices(
-        excluded=frozenset(key for key, (_, _, reason) in zip(keys, rows, strict=True) if reason == EXCLUDED),
-        free=frozenset(key for key, marked in zip(keys, free, strict=True) if marked),
-        min_rate=_amount(book, Name.MIN_RATE) or None,
-        currency=_text(book.setting(Name.CURRENCY)) or None,
-    )
-    baseline = None
-    if Name.BASELINE in book.ranges and Name.MODELS in book.ranges:
-        baseline = row_key(0, 0, book.ranges[Name.BASELINE][2].start - book.ranges[Name.MODELS][2].start)
-    assumptions = Assumptions(
-        wrong_cost=_amount(book, Name.WRONG_COST),
+    currency = _text(book.setting(Name.CURRENCY))
+    tokens = Tokens(*(_amount(book, name) for name in (Name.TOKENS_IN, Name.TOKENS_OUT, Name.TOKENS_CACHED)))
+    workload = Workload(
+        wrong_cost=_amount(book, Name.WRONG_COST) if book.setting(Name.WRONG_COST) != "" else None,
         basis="task" if _text(book.setting(Name.BASIS)).casefold() == PER_TASK else "correct",
         confidence=_amount(book, Name.CONFIDENCE, below=1),
-        baseline=baseline,
         volume=_amount(book, Name.VOLUME) or None,
-        switching_cost=_amount(book, Name.SWITCHING_COST) or None,
+        min_rate=_amount(book, Name.MIN_RATE) or None,
+        tokens=tokens if any(tokens) else None,
     )
-    return Document((source,), choices=choices, assumptions=assumptions)
+    terms = Terms(
+        switching_cost=_amount(book, Name.SWITCHING_COST) or None,
+        currency=currency or None,
+        exchange=_exchange(book, currency),
+    )
+    return _with_model_terms(book, Document((source,), terms=terms, workloads=(workload,)))
+
+
+def _with_model_terms(book: _Book, document: Document) -> Document:
+    rows = list(zip(*map(book.column, (Name.COSTS, Name.FREE, Name.ASIDE)), strict=True))
+    excluded = [row for row, (_, _, reason) in enumerate(rows) if reason == EXCLUDED]
+    free = [row for row, (cost, mark, _) in enumerate(rows) if _text(mark).casefold() == YES and not _positive(cost)]
+    baseline = []
+    if Name.BASELINE in book.ranges and Name.MODELS in book.ranges:
+        baseline.append(book.ranges[Name.BASELINE][2].start - book.ranges[Name.MODELS][2].start)
+    if not (excluded or free or baseline):
+        return document
+    roster = build(document).roster
+
+    def models(ids: list[int]) -> list[ModelName]:
+        return [roster.name(entry) for row in ids if (entry := roster.in_row(0, row)) is not None]
+
+    document = document.with_model_terms(models(excluded), excluded=True).with_model_terms(models(free), free=True)
+    return document.with_terms(baseline=next(iter(models(baseline)), None))

@@ -5,31 +5,47 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
+from typing import NamedTuple
 
 from percorrect import formats
 from percorrect.core import limits, progress
 from percorrect.core.errors import InputError, NoTable
-from percorrect.core.figures import count, listing
+from percorrect.core.figures import count
+from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.table import Table
 from percorrect.document import storage
-from percorrect.document.value import Document, File, Logs, Source
+from percorrect.document.sources import File, Source
+from percorrect.document.value import Document
+from percorrect.edits import merge
 from percorrect.formats import json_text
 from percorrect.importers import inspect_log, tools
+from percorrect.interpret.source import worth
 from percorrect.interpret.values.headers import look_like_models
-from percorrect.loading import exported, sources
+from percorrect.loading import exported, sources, version_1
 
 ENDINGS = "csv tsv txt html htm md xlsx xlsm xls ods json jsonl ndjson yaml yml parquet eval".split()  # noqa: SIM905
 PASTED = "Pasted table"
 _RUN_METADATA = "run_metadata.json"
 
 
+class Copied(NamedTuple):
+    """What the clipboard holds. Excel's own XML has its figures in full."""
+
+    text: str = ""
+    html: str = ""
+    sheet_xml: bytes = b""
+
+
 def open_paths(paths: Sequence[Path]) -> Document:
     """Files and folders as one document."""
     if len(paths) == 1 and not paths[0].is_dir():
         return open_bytes(_read(paths[0]), paths[0].name, paths[0])
+    if saved := [path for path in paths if path.suffix == storage.ENDING]:
+        rest = [path for path in paths if path not in saved]
+        documents = [open_paths([path]) for path in saved] + ([open_paths(rest)] if rest else [])
+        return reduce(lambda first, second: merge.appended(first, second).as_noted(), documents)
     files = list(dict.fromkeys(file for path in paths for file in (_walk(path) if path.is_dir() else [path])))
     limits.check(len(files), limits.FILES, "files")
     root = Path(os.path.commonpath([file.absolute().parent for file in files])) if files else Path()
@@ -58,12 +74,17 @@ def open_paths(paths: Sequence[Path]) -> Document:
     title = paths[0].resolve().name if len(paths) == 1 else count(len(opened), "file")
     found = sources.make_sources(list(opened.values()), title)
     named = {name.as_posix() for file, name in zip(files, names, strict=True) if file in paths}
-    usable = [source for source in found if sources.scores(source.sheet.cells.table) or source.files[0].name in named]
-    if not usable:
+    usable = [source for source in found if _is_of_use(source) or source.files[0].name in named]
+    if not (named or any(sources.scores(source.sheet.cells.table) for source in usable)):
         raise InputError(f"{title}: No leaderboard or run log was found in it.")
     skipped += [source.name for source in found if source not in usable]
-    note = f"Left out as a copy, or for having no results: {listing(skipped)}."
-    return Document((_with_note(usable[0], note) if skipped else usable[0], *usable[1:]))
+    note = Notice(Level.CAUTION, Code.FILES_LEFT_OUT, names=skipped)
+    return Document((usable[0].noting([note] if skipped else []), *usable[1:]))
+
+
+def _is_of_use(source: Source) -> bool:
+    own = worth(source.sheet.cells.table)
+    return own.has_scores or source.beside is not None or (own.names_models and (own.has_prices or own.has_costs))
 
 
 def open_bytes(data: bytes, name: str, path: Path | None = None) -> Document:
@@ -71,58 +92,46 @@ def open_bytes(data: bytes, name: str, path: Path | None = None) -> Document:
     limits.check(len(data), limits.FILE_BYTES, "bytes")
     with _naming(name):
         if name.lower().endswith(storage.ENDING) or storage.is_document(data):
-            return storage.read(data)
+            return storage.read(data, version_1.Tables)
         if document := exported.read(data, name):
             return document
     # The checksum is worked out meanwhile, on another core.
     with ThreadPoolExecutor(1) as beside:
         file = beside.submit(File.of, name, data)
-        return _document(_tables(data, name, path), file.result())
+        return _document(_tables(data, name, path), file.result(), _model_named_by(path) or Path(name).stem)
 
 
-def open_pasted(html: str, text: str) -> Document:
+def open_pasted(copied: Copied) -> Document:
     """What the clipboard holds. A browser's HTML is intact where its text is not; a spreadsheet's is the reverse."""
+    html, text = copied.html, copied.text
     with _naming("The clipboard"):
         use_html = (
             bool(html) and not (text.strip() and is_from_spreadsheet(html)) and ("<td" in html.lower() or not text)
         )
-        content, name = (html, "pasted.html") if use_html else (copied_text(html, text), "")
+        content, name = (html, "pasted.html") if use_html else (copied_text(copied), "")
         limits.check(len(content), limits.FILE_BYTES, "characters")
         tables = formats.read_text(content, name, tools.tabulate)
         # A page that shows code or a file lays its lines out as a table.
         if use_html and text.strip() and not any(map(sources.scores, tables)):
-            return open_pasted("", text)
-    return _document(tables, File.of(PASTED, content.encode(errors="replace")))
+            return open_pasted(Copied(text))
+    return _document(tables, File.of(PASTED, content.encode(errors="replace")), PASTED)
 
 
-def copied_text(html: str, text: str) -> str:
+def copied_text(copied: Copied) -> str:
     """The clipboard's plain text, with a spreadsheet's figures unrounded."""
-    if not is_from_spreadsheet(html) or len(html) > limits.MARKUP_BYTES:
-        return text
+    if not (copied.sheet_xml or is_from_spreadsheet(copied.html)):
+        return copied.text
     from percorrect.formats import copied_cells
 
-    return copied_cells.unrounded(html, text)
+    if 0 < len(copied.sheet_xml) <= limits.MARKUP_BYTES:
+        return copied_cells.from_spreadsheet_xml(copied.sheet_xml, copied.text)
+    return copied_cells.unrounded(copied.html, copied.text) if len(copied.html) <= limits.MARKUP_BYTES else copied.text
 
 
 def is_from_spreadsheet(html: str) -> bool:
     """Whether clipboard HTML was written by Excel, LibreOffice or Google Sheets."""
     head = html[:4000].lower()
     return any(mark in head for mark in ("office:excel", "excel.sheet", "libreoffice", "google-sheets-html-origin"))
-
-
-def append(document: Document, addition: Document) -> Document:
-    """A document with another's tables beside its own, each read in its own units."""
-    own = addition.choices
-    brought = {
-        "discounts": own.discounts,
-        "excluded models": own.excluded,
-        "models marked as free": own.free,
-        "chains": own.chains,
-        "token prices or run settings": addition.logs not in (Logs(), document.logs),
-    }
-    if lost := [name for name, held in brought.items() if held]:
-        raise InputError(f"Appending this document would lose its {listing(lost)}. Open it first, then add the other.")
-    return replace(document, sources=(*document.sources, *addition.sources))
 
 
 @contextmanager
@@ -143,8 +152,14 @@ def _read(path: Path) -> bytes:
             raise InputError(f"{error.strerror}.") from error
 
 
-def _document(tables: list[Table], file: File) -> Document:
-    opened = sources.Opened(file, tables, Path(file.name).stem, Path(file.name).stem)
+def _model_named_by(path: Path | None) -> str:
+    """The nearest of a file's name and its folders' that is a well-known model's, or ""."""
+    names = [path.stem, *(folder.name for folder in path.absolute().parents[:3])] if path else []
+    return next((name for name in names if look_like_models([name])), "")
+
+
+def _document(tables: list[Table], file: File, label: str) -> Document:
+    opened = sources.Opened(file, tables, label, label)
     return Document(tuple(sources.make_sources([opened], file.name)))
 
 
@@ -197,9 +212,3 @@ def _folder_label(name: Path, root: Path, table: Table, crowd: Counter[str]) -> 
     outermost = name.parts[0] if name.parent.parts else name.stem
     is_task = len(table) == 1 and any(column[0] == outermost for column in table.columns)
     return outermost if look_like_models([outermost]) or (crowd[outermost] > 1 and not is_task) else root.name
-
-
-def _with_note(source: Source, note: str) -> Source:
-    cells = source.sheet.cells
-    sheet = replace(source.sheet, cells=replace(cells, table=replace(cells.table, notes=(*cells.table.notes, note))))
-    return replace(source, sheets=tuple(sheet if own is source.sheet else own for own in source.sheets))

@@ -12,7 +12,6 @@ from percorrect.core.table import Column, Table, stack
 from percorrect.formats.records import KEY, OUTER_KEY
 from percorrect.interpret.columns import roles
 from percorrect.interpret.values import headers
-from percorrect.interpret.values.headers import HINT
 
 _OWN_KEY = "table key"
 _MOST_MEASURES = 60
@@ -25,7 +24,15 @@ def tidy(found: Sequence[Table]) -> list[Table]:
     families = defaultdict(list)
     for place, table in enumerate(found):
         families[table.family or (table.headers if len(found) > 1 and _is_one_models(table) else place)].append(table)
-    return [_turned(table) for members in families.values() for table in _merged(members)]
+    tables = [table for members in families.values() for table in _merged(members)]
+    turned = list(map(_turned, tables))
+    # What was turned can still be had as it was written, after the others so that their numbers stand.
+    as_written = [
+        replace(old, name=f"{old.name} (as written)".lstrip())
+        for old, new in zip(tables, turned, strict=True)
+        if new is not old
+    ]
+    return turned + as_written
 
 
 def spread(labels: Sequence[str], parts: Sequence[Table]) -> Column:
@@ -46,14 +53,19 @@ def _is_one_models(table: Table) -> bool:
 
 def _turned(table: Table) -> Table:
     """A model card lists the measures down the side."""
-    if not (1 < len(table) <= _MOST_MEASURES and all(table.headers[1:])):
+    if not (0 < len(table) <= _MOST_MEASURES and len(table.headers) > 1 and all(table.headers[1:])):
         return table
     side = table.columns[0].texts()
 
     def names(role: Role, labels: Sequence[str]) -> bool:
-        return any((rank := headers.rank(role, label)) is not None and rank < HINT for label in labels)
+        return any(headers.names(role, label) for label in labels)
 
-    if len(set(side)) < len(side) or not names(Role.COST, side) or any(names(role, table.headers) for role in _DOWN):
+    across = list(table.headers[1:])
+    models_across = len(across) > 1 and headers.look_like_models(across) and not headers.look_like_models(side)
+    measures_down = (len(table) > 1 and names(Role.COST, side)) or (
+        models_across and not names(Role.TASK, table.headers[:1])
+    )
+    if len(set(side)) < len(side) or not measures_down or any(names(role, table.headers) for role in _DOWN):
         return table
     rows = zip(*(column.texts() for column in table.columns[1:]), strict=True)
     return replace(table, headers=("Model", *side), columns=tuple(map(Column.of, (table.headers[1:], *rows))), flaws={})

@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from percorrect.core.figures import count, listing
+from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.roles import Role
 from percorrect.core.table import CUT_OFF, FILE, Column, Table, stack
-from percorrect.document.value import Cells, File, Sheet, Source
+from percorrect.document.cells import Cells
+from percorrect.document.sources import File, Sheet, Source
 from percorrect.interpret.columns import roles
-from percorrect.interpret.columns.survey import SCORE_ROLES
+from percorrect.interpret.source import worth
 from percorrect.interpret.values import headers
-from percorrect.loading import reshape
+from percorrect.loading import companions, reshape
 
 # Two logs are one only if both have these, or neither.
 _STRUCTURE = (Role.TASK, Role.ATTEMPT, Role.RUN)
@@ -52,6 +53,7 @@ def make_sources(opened: Sequence[Opened], name: str) -> list[Source]:
             for one, tables, chosen in group:
                 sheets = tuple(Sheet(Cells.of(_as_log(table, one.label))) for table in tables)
                 sources.append(Source(one.file.name, (one.file,), sheets, chosen))
+                sources += companions.of(sources[-1])
     for pile in _join(piles):
         files = tuple(one.file for one in pile.files)
         sheet = Sheet(Cells.of(_as_log(pile.table, name)))
@@ -71,7 +73,7 @@ def is_self_contained(table: Table) -> bool:
 
 def scores(table: Table) -> bool:
     """Whether a table has a column that says how well anything did."""
-    return _likeliness(table)[0]
+    return worth(table).has_scores
 
 
 def _pile(files: list[Opened], parts: list[Table]) -> _Pile | None:
@@ -111,13 +113,14 @@ def _join(piles: list[_Pile]) -> list[_Pile]:
 
 
 def _likeliness(table: Table) -> tuple[bool, ...]:
-    found = roles.of_table(table)
-    scored = bool(found.columns.keys() & {*SCORE_ROLES, Role.OUTCOME}) and len(table) > 0
-    priced = any(table.columns[found.columns[r]].sample for r in (Role.COST, Role.INPUT_TOKENS) if r in found.columns)
-    # A row with an outcome under each task's key is the outside of a log, not the log.
-    outcomes = [found.columns[Role.OUTCOME], *found.others.get(Role.OUTCOME, ())] if found.is_run else []
-    innermost = len({headers.last_level(table.headers[place]) for place in outcomes}) == len(outcomes)
-    return scored, priced, innermost, len(table) > 1, not found.guessed
+    """Any table that gives models figures comes before one that has only their costs."""
+    own = worth(table)
+    return (
+        own.has_figures,
+        own.has_scores and own.has_costs and (own.names_models or own.names_scores),
+        own.names_models and own.has_rows,
+        *own,
+    )
 
 
 def _arrange(found: Sequence[Table]) -> tuple[list[Table], int]:
@@ -153,15 +156,12 @@ def _as_log(table: Table, label: str) -> Table:
     ]
     if content:
         kept = [place for place in range(len(table.headers)) if place not in content]
-        dropped = listing([f"“{table.headers[place]}”" for place in content])
+        dropped = Notice(Level.CAUTION, Code.CONTENT_LEFT_OUT, columns=[table.headers[place] for place in content])
         table = replace(
             table,
             headers=tuple(table.headers[place] for place in kept),
             columns=tuple(table.columns[place] for place in kept),
-            notes=(
-                *table.notes,
-                f"Prompts and answers are not kept: {count(len(content), 'column')} left out ({dropped}).",
-            ),
+            notes=(*table.notes, dropped),
         )
     table = _without_cut_row(table)
     return table if Role.NAME in found.columns else reshape.with_first(table, "model", Column.repeat(label, len(table)))

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from percorrect.catalog.extras import CATEGORIES
 from percorrect.core.table import Floats, Ints
 from percorrect.economics.frontier import tie_key
 from percorrect.economics.ranking import all_in_cost
-from percorrect.interpret.extras import CATEGORIES
 from percorrect.report.report import Report
 
 

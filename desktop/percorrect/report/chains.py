@@ -1,14 +1,14 @@
 """Chains worth offering, in words."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from percorrect.catalog.selection import ARROW, CHAIN_KEY
+from percorrect.catalog.roster import ARROW
 from percorrect.core.errors import InputError
-from percorrect.core.figures import count, percent
-from percorrect.document.value import Document
+from percorrect.core.notices import Code, Level, Notice
+from percorrect.core.reasons import Why, has_reason
+from percorrect.document.value import Chain
 from percorrect.economics import chains
 from percorrect.report.report import Report
 
@@ -22,20 +22,16 @@ NEEDS_TASKS = (
 class Offer:
     """A chain that the search found."""
 
-    keys: tuple[str, ...]
-    sentence: str
+    steps: Chain
+    notice: Notice
 
 
 def steps(report: Report) -> list[int]:
     """The candidates that can be a step: those with a cost and per-task results, even if below the minimum rate."""
-    found, excluded = report.candidates, report.document.choices.excluded
-    return [
-        row
-        for row in np.flatnonzero((found.results != None) & ~np.isnan(found.cost)).tolist()  # noqa: E711
-        if not found.keys[row].startswith(CHAIN_KEY)
-        and found.keys[row] not in excluded
-        and report.currency_of(row) == report.currency
-    ]
+    found = report.candidates
+    allowed = ~has_reason(found.reasons) | has_reason(found.reasons, Why.BELOW_MINIMUM)
+    is_model = found.entries < len(report.catalog.roster)
+    return list(np.flatnonzero(found.results.astype(bool) & ~np.isnan(found.cost) & allowed & is_model).tolist())
 
 
 def find(report: Report) -> list[Offer]:
@@ -49,17 +45,16 @@ def find(report: Report) -> list[Offer]:
     if len(chains.common_tasks(results)) < chains.FEWEST_TASKS:
         raise InputError(f"Finding chains takes at least {chains.FEWEST_TASKS} tasks that every model ran.")
     offers = []
-    for chain in chains.search(results, report.document.choices.check):
+    for chain in chains.search(results, report.document.check):
         own = [rows[step] for step in chain.steps]
-        held = f"{chain.gain * 100:.1f} points above" if chain.gain > 0 else "no better than"
-        sentence = (
-            f"{ARROW.join(map(report.name, own))}: {percent(chain.rate)} at {report.money(chain.cost)} per task on the "
-            f"{count(chain.tasks, 'task')} held back from the search, {held} single models at that cost."
+        notice = Notice(
+            Level.NOTE,
+            Code.CHAIN_FOUND if chain.gain > 0 else Code.CHAIN_FOUND_NO_BETTER,
+            name=ARROW.join(map(report.name, own)),
+            rate=chain.rate,
+            cost=chain.cost,
+            tasks=chain.tasks,
+            gain=100 * chain.gain,
         )
-        offers.append(Offer(tuple(report.candidates.keys[own]), sentence))
+        offers.append(Offer(tuple(map(report.analysis.model, own)), notice))
     return offers
-
-
-def with_chains(document: Document, added: Iterable[tuple[str, ...]]) -> Document:
-    """The document with these chains as well."""
-    return document.choosing(chains=tuple(dict.fromkeys([*document.choices.chains, *added])))

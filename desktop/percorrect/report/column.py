@@ -23,6 +23,8 @@ class Kind(Enum):
     TEXT = auto()
     COUNT = auto()
     NUMBER = auto()
+    # With all its digits.
+    EXACT = auto()
     MONEY = auto()
     PERCENT = auto()
     MULTIPLE = auto()
@@ -82,17 +84,13 @@ class Output:
         """A cell as people see it."""
         if self.instead and report.field.is_ranked[row] and (words := self.instead(report, row)):
             return words
-        return "" if is_unknown(value) else write(self.kind, value, report.currency_of(row))
+        return "" if is_unknown(value) else write(self.kind, value, report.currency)
 
     def texts(self, report: Report, rows: Ints, values: NDArray[Any]) -> list[str]:
         """`text` for many rows, with each distinct figure written once."""
         progress.report(f"Writing “{self.heading(report)}”")
         cells = list(zip(rows.tolist(), values[rows].tolist(), strict=True))
-        if (
-            values.dtype == object
-            or self.instead
-            or (self.kind is Kind.MONEY and not report.field.is_ranked[rows].all())
-        ):
+        if values.dtype == object or self.instead:
             return [self.text(report, row, value) for row, value in cells]
         written = cache(partial(write, self.kind, currency=report.currency))
         return [written(value) if math.isfinite(value) else "" for _, value in cells]
@@ -101,7 +99,7 @@ class Output:
         """What a cell means, with its row's own numbers."""
         ranked = report.field.is_ranked[row]
         working = self.working(report, row) if self.working and ranked else ""
-        reason = "" if ranked else f"Not ranked: {report.field.reasons[row]}."
+        reason = "" if ranked else f"Not ranked: {report.reason(row)}."
         return "\n".join(filter(None, [report.name(row), reason or working, self.explanation]))
 
 
@@ -121,6 +119,8 @@ def write(kind: Kind, value: Any, currency: str) -> str:
             return f"{value:,.0f}"
         case Kind.NUMBER:
             return f"{value:,.2f}"
+        case Kind.EXACT:
+            return figures.plain(value)
         case Kind.MULTIPLE:
             return f"{value:,.2f}×"
         case Kind.SECONDS:

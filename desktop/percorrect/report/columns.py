@@ -1,16 +1,18 @@
 """Every output column, declared once."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from percorrect.catalog import extras
 from percorrect.core.figures import count
 from percorrect.core.roles import Role
+from percorrect.core.table import texts
 from percorrect.economics.attempts import MEASURED_SPEND, MEASURED_SUCCESS
-from percorrect.interpret import extras
-from percorrect.report import workings
+from percorrect.report import prices, workings
 from percorrect.report.column import Kind, Output, always
 from percorrect.report.report import Report
 
@@ -61,6 +63,16 @@ def _from_log(key: str, title: str, kind: Kind, explanation: str) -> Output:
     return Output(key, title, kind, explanation, _extra(key), applies=_has(key))
 
 
+def _has_estimates(report: Report) -> bool:
+    return bool(report.is_estimated.any()) or extras.QUOTE in report.candidates.extras
+
+
+def _vendors(report: Report) -> NDArray[Any]:
+    everyone = report.analysis.selection.vendors
+    written = cache(lambda own: " + ".join(vendor or "unknown" for vendor in own) if any(own) else None)
+    return texts([written(everyone[entry]) for entry in report.candidates.entries.tolist()])
+
+
 def _standing(report: Report) -> NDArray[Any]:
     words = np.array([*workings.STANDINGS.values(), None], object)
     return words.take(np.nan_to_num(report.field.status, nan=-1).astype(np.intp))
@@ -103,6 +115,15 @@ NAME = Output(
     working=workings.name,
     source=Role.NAME,
 )
+VENDOR = Output(
+    "vendor",
+    "Vendor",
+    Kind.TEXT,
+    "From the source's column, else from the model's name. Type over it to correct it.",
+    _vendors,
+    applies=lambda r: any(map(any, r.analysis.selection.vendors)) or bool(r.document.terms.approved_vendors),
+    source=Role.VENDOR,
+)
 SUCCESS_RATE = Output(
     "success_rate",
     "Correct",
@@ -117,11 +138,35 @@ LISTED_COST = Output(
     "listed_cost",
     "{cost}",
     Kind.MONEY,
-    "The cost as the source gives it, less any discount. Failed tasks are included.",
-    lambda r: r.candidates.cost if r.priced and r.cost_unit == "task" else r.candidates.listed_cost,
+    "The cost as the source gives it, in your currency and less any discount. Failed tasks are included.",
+    lambda r: (
+        r.candidates.cost if r.priced and r.cost_unit == "task" else r.candidates.listed_cost * r.candidates.exchange
+    ),
     first_view=always,
     working=workings.cost,
     source=Role.COST,
+)
+TOKEN_PRICE = Output(
+    "token_price",
+    "Per 1M tokens, in / out",
+    Kind.TEXT,
+    "The token price behind an estimate, less any discount. Type your own, as 3/15, or clear it to go back.",
+    lambda r: texts([quote and prices.in_and_out(quote.price) for quote in prices.quotes(r)]),
+    applies=_has(extras.QUOTE),
+    first_view=always,
+    working=prices.working,
+    source=Role.PRICE,
+)
+ESTIMATED_FROM = Output(
+    "estimated_from",
+    "Estimated from",
+    Kind.TEXT,
+    "Where an estimate's price came from: yours, the table, a joined one or the bundled list. Blank is measured.",
+    prices.estimated_from,
+    formula='IF(AND({has_cost},{has_price}),"",{estimate_basis}&"")',
+    applies=_has_estimates,
+    first_view=always,
+    working=prices.working,
 )
 ALL_IN = Output(
     "all_in_cost",
@@ -158,6 +203,7 @@ CHANCE_BEST = Output(
 COLUMNS = (
     RANK,
     NAME,
+    VENDOR,
     SUCCESS_RATE,
     Output(
         "tasks",
@@ -169,6 +215,17 @@ COLUMNS = (
         source=Role.TASKS,
     ),
     LISTED_COST,
+    TOKEN_PRICE,
+    ESTIMATED_FROM,
+    Output(
+        "estimated",
+        "Estimated",
+        Kind.YES_NO,
+        "Whether the cost is an estimate rather than a measurement.",
+        lambda r: r.is_estimated.astype(float),
+        formula='IF({estimated_from}="","no","yes")',
+        applies=_has_estimates,
+    ),
     Output(
         "cost_per_task",
         "Cost per task",
@@ -264,7 +321,7 @@ COLUMNS = (
         "Place by success rate alone, as a leaderboard would rank.",
         lambda r: r.field.accuracy_rank,
         formula="RANK({rate_key},RateKeys)",
-        first_view=always,
+        first_view=lambda r: not _has_estimates(r),
     ),
     Output(
         "monthly_cost",

@@ -7,11 +7,11 @@ import numpy as np
 
 from percorrect.core import figures
 from percorrect.core.figures import count, listing, percent, shorten
+from percorrect.core.notices import Level
+from percorrect.core.reasons import Why, has_reason
 from percorrect.core.roles import Role
-from percorrect.document.value import HEADER
-from percorrect.interpret import extras
-from percorrect.interpret.columns.view import View, table_names
-from percorrect.interpret.notices import Level
+from percorrect.document.cells import HEADER
+from percorrect.interpret.source import Interpretation
 from percorrect.report.report import Report
 
 # A label, and what there is to say under it.
@@ -28,11 +28,6 @@ MOST_EDITS = 5_000
 OPEN = "Open question"
 
 
-def chain_assumption(report: Report) -> str:
-    """What must be printed wherever a chain appears, or "" if there is none."""
-    return next((text for text in report.candidates.extras.get(extras.CHAIN, ()) if isinstance(text, str)), "")
-
-
 def why_unpriced(report: Report) -> str:
     """Why wrong answers are left out, or "" if they are not."""
     if report.priced:
@@ -47,7 +42,7 @@ def why_unpriced(report: Report) -> str:
 
 def assumptions(report: Report) -> Iterator[Entry]:
     """The buyer's side of the sum."""
-    given, logs = report.assumptions, report.document.logs
+    given, logs, terms = report.assumptions, report.document.logs, report.document.terms
     if report.priced:
         meaning = "what it costs you to find and fix one" if given.wrong_cost else "wrong answers are counted as free"
         yield "A wrong answer costs", f"{report.round_money(given.wrong_cost)}: {meaning}."
@@ -62,35 +57,54 @@ def assumptions(report: Report) -> Iterator[Entry]:
     else:
         yield "A wrong answer costs", why_unpriced(report)
     yield "Confidence", f"{figures.exact_percent(given.confidence)} sure of at least one correct answer."
-    yield "Currency", f"{report.currency}. Nothing is converted."
+    rates = [f"1 {code} = {figures.plain(rate)} {report.currency}" for code, rate in report.catalog.rates.items()]
+    yield (
+        "Currency",
+        f"{report.currency}, with {listing(rates, 20)}." if rates else f"{report.currency}. Nothing is converted.",
+    )
+    if (tokens := report.workload.tokens) and report.is_estimated.any():
+        cached = f", of which {tokens.cached:,.0f} cached," if tokens.cached else ""
+        yield (
+            "Tokens a task",
+            f"{tokens.input:,.0f} in{cached} and {tokens.output:,.0f} out, for costs that are estimated.",
+        )
+    if terms.approved_vendors:
+        yield "Approved vendors", listing(terms.approved_vendors, 50)
+    for vendor, share in terms.vendor_discounts.items():
+        yield "Vendor discount", f"{figures.exact_percent(share)} off {vendor}."
     if report.ranking.baseline is not None:
         yield "Baseline", report.name(report.ranking.baseline)
     if report.priced and given.volume:
         yield "Monthly volume", count(given.volume, report.per)
     if report.priced and given.switching_cost:
         yield "Cost of switching", report.round_money(given.switching_cost)
-    if any(view.roles.is_run for view in report.analysis.reading.views):
-        yield "Pass mark", f"An attempt passes with a score of {figures.plain(logs.pass_mark)} or more."
-    for model, price in logs.prices.items():
+    if any(source.columns.roles.is_run for source in report.sources):
+        yield "Pass mark", f"An attempt passes with a score of {figures.plain(logs.pass_mark or 1)} or more."
+    for model, price in terms.prices.items():
+        named = {"input": price.input, "output": price.output, "cached": price.cached, "cache write": price.cache_write}
         parts = (
-            f"{part.replace('_', ' ')} {report.round_money(v)}" for part, v in vars(price).items() if v is not None
+            f"{part} {figures.round_money(v, price.currency or report.currency)}"
+            for part, v in named.items()
+            if v is not None
         )
         yield "Your price", f"{model}, per million tokens: {', '.join(parts)}."
+    for name, other in terms.aliases.items():
+        yield "Same model", f"{name} is {other}."
 
 
 def notices(report: Report) -> Iterator[Entry]:
     """Everything that the app told or asked."""
     for notice in report.notices:
-        yield OPEN if notice.level <= Level.UNIT else notice.level.name.capitalize(), notice.text
+        yield OPEN if notice.level <= Level.UNIT else notice.level.name.capitalize(), report.say(notice)
 
 
 def sources(report: Report) -> Iterator[Entry]:
     """Each source, how it was read, and its files' checksums."""
-    for view in report.analysis.reading.views:
-        source = view.source
-        table = f"“{table_names(source)[source.chosen]}”, " if len(source.sheets) > 1 else ""
-        read = "; ".join(f"{role.label.lower()} from {view.quoted(role)}" for role in view.roles.columns)
-        size = count(len(view.cells), "attempt" if view.roles.is_run else "row")
+    for own in report.sources:
+        source, columns = own.source, own.columns
+        table = f"“{source.table_names[source.chosen]}”, " if len(source.sheets) > 1 else ""
+        read = "; ".join(f"{role.label.lower()} from {_quoted(columns.title(role))}" for role in columns.roles.columns)
+        size = count(len(own.grid), "attempt" if columns.roles.is_run else "row")
         yield source.name, f"{table}{size}. Columns: {read or 'none recognised'}."
         for file in source.files:
             yield "Checksum" if file.name == source.name else file.name, f"SHA-256 {file.sha256}"
@@ -98,59 +112,64 @@ def sources(report: Report) -> Iterator[Entry]:
 
 def filters(report: Report) -> Iterator[Entry]:
     """What was kept out of the ranking by choice."""
-    choices, found = report.document.choices, report.candidates
-    for view in report.analysis.reading.views:
-        for column, values in view.sheet.where.items():
-            if column in view.titles:
-                yield view.source.name, f"Only rows where {view.quoted(column)} is {listing(values, 50)}."
-    if choices.name_filter.strip():
-        yield "Names", f"Only those with “{choices.name_filter}”."
+    document = report.document
+    for own in report.sources:
+        for column, values in own.columns.sheet.where.items():
+            if column in own.columns.grid.titles:
+                yield (
+                    own.source.name,
+                    f"Only rows where {_quoted(own.columns.grid.title(column))} is {listing(values, 50)}.",
+                )
+    if document.name_filter.strip():
+        yield "Names", f"Only those with “{document.name_filter}”."
     if report.analysis.filtered_out:
         yield "Left out", f"{count(report.analysis.filtered_out, 'row')} in all, which no other sheet shows."
-    if choices.min_rate:
-        yield "Minimum success rate", percent(choices.min_rate)
-    if report.document.logs.common_tasks:
+    if document.workload.min_rate:
+        yield "Minimum success rate", percent(document.workload.min_rate)
+    if document.logs.common_tasks:
         yield "Tasks", "Only those that every model ran."
-    if names := [name for name, key in zip(found.names, found.keys, strict=True) if key in choices.excluded]:
+    if names := report.candidates.names[has_reason(report.field.reasons, Why.EXCLUDED)].tolist():
         yield "Excluded", listing(names, len(names))
 
 
 def edits(report: Report) -> list[Entry]:
     """Every change made by hand, with what the source had."""
-    changes = ((view.source.name, text) for view in report.analysis.reading.views for text in _changes(view))
+    changes = ((own.source.name, text) for own in report.sources for text in _changes(own))
     listed = list(islice(changes, MOST_EDITS))
     if next(changes, None):
         listed.append(("", f"There are more. Only the first {MOST_EDITS:,} are listed."))
-    choices, found = report.document.choices, report.candidates
-    terms = zip(found.names, found.keys, found.listed_cost, strict=True) if choices.free or choices.discounts else ()
-    for name, key, cost in terms:
-        if key in choices.free and cost == 0:
-            listed.append(("Marked as really free", name))
-        elif choices.discounts.get(key):
-            listed.append(("Discount", f"{figures.exact_percent(choices.discounts[key])} off {name}."))
+    for entry, own in report.analysis.selection.model_terms.items():
+        if (row := report.analysis.row_of(entry)) is not None:
+            name = report.candidates.names[row]
+            if own.free and report.candidates.listed_cost[row] == 0:
+                listed.append(("Marked as really free", name))
+            elif own.discount:
+                listed.append(("Discount", f"{figures.exact_percent(own.discount)} off {name}."))
+            listed += [("Vendor", f"{name} is from {own.vendor}.")] if own.vendor else []
     return listed
 
 
-def _changes(view: View) -> Iterator[str]:
-    cells, size = view.cells, len(view.cells.table)
+def _changes(own: Interpretation) -> Iterator[str]:
+    cells, size = own.grid.cells, len(own.grid.cells.table)
     present = np.zeros(cells.size[0], bool)
-    present[view.ids] = True
+    present[own.grid.ids] = True
     for column in range(len(cells.table.columns)):
-        if column not in view.titles:
+        if column not in own.grid.titles:
             yield f"Column “{shorten(cells.table.title(column))}” was deleted."
     for column in cells.columns:
         if column >= len(cells.table.columns):
-            yield f"Column {view.quoted(column)} was added."
+            yield f"Column {_quoted(cells.title(column))} was added."
         for row, text in sorted(cells.edits.get(column, {}).items()):
             was = cells.original(row, column)
             if row == HEADER and was:
                 yield f"Column {_quoted(was)} was renamed {_quoted(text)}."
             elif row != HEADER and row < size and present[row] and text != was:
-                yield f"{_row(view, row)}, {view.quoted(column)}: changed from {_quoted(was)} to {_quoted(text)}."
+                where = f"{_row(own, row)}, {_quoted(cells.title(column))}"
+                yield f"{where}: changed from {_quoted(was)} to {_quoted(text)}."
     for row in map(int, np.flatnonzero(~present[:size])):
-        yield f"Row {row + 1:,} was deleted: {_content(view, row)}."
+        yield f"Row {row + 1:,} was deleted: {_content(own, row)}."
     for row in map(int, np.flatnonzero(present[size:]) + size):
-        if content := _content(view, row):
+        if content := _content(own, row):
             yield f"A row was added: {content}."
 
 
@@ -158,14 +177,14 @@ def _quoted(text: str) -> str:
     return f"“{shorten(text, 200)}”" if text else "blank"
 
 
-def _row(view: View, row: int) -> str:
-    name = view.cells.text(row, view.roles.columns[Role.NAME]) if Role.NAME in view else ""
+def _row(own: Interpretation, row: int) -> str:
+    name = own.grid.cells.text(row, own.columns.id(Role.NAME)) if Role.NAME in own.columns else ""
     return f"Row {row + 1:,} ({shorten(name)})" if name else f"Row {row + 1:,}"
 
 
-def _content(view: View, row: int) -> str:
+def _content(own: Interpretation, row: int) -> str:
     """The cells that count. A log's other columns may hold prompts and answers, which are never exported."""
-    cells = view.cells
+    cells = own.grid.cells
     read = cells.original if row < len(cells.table) else cells.text
-    texts = {column: read(row, column) for column in sorted(view.roles.columns.values())}
+    texts = {column: read(row, column) for column in cells.columns if own.role_of(column)}
     return ", ".join(f"{shorten(cells.title(column))} {_quoted(text)}" for column, text in texts.items() if text)

@@ -1,31 +1,51 @@
 """A document with its ranking."""
 
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cache, cached_property
 
 import numpy as np
 
+from percorrect.catalog import extras
 from percorrect.catalog.analysis import Analysis, analyse
+from percorrect.catalog.roster import written
 from percorrect.core import figures
-from percorrect.core.table import Ints
+from percorrect.core.notices import Code, Level, Notice
+from percorrect.core.table import Ints, Mask, Texts, texts
 from percorrect.document.value import Document
+from percorrect.economics.assumptions import Assumptions
 from percorrect.economics.ranking import Ranking
-from percorrect.interpret.columns.money import UNCLEAR
-from percorrect.interpret.notices import Level, Notice
-from percorrect.interpret.values.headers import unit_phrase
+from percorrect.edits.changes import Changes
+from percorrect.interpret.readings import Reading, Standing
+from percorrect.report import wording
+from percorrect.report.colours import Palette
 
 
 class Report:
     """Everything that is shown or exported. Arrays are indexed by candidate."""
 
-    def __init__(self, document: Document, previous: Analysis | None = None) -> None:
-        self.document = document
+    def __init__(
+        self,
+        document: Document,
+        previous: Analysis | None = None,
+        *,
+        remarks: Sequence[Notice] = (),
+        changes: Changes | None = None,
+        palette: Palette | None = None,
+    ) -> None:
+        """`remarks` and `changes` are what the steps that led to the document had to tell."""
+        self.document, self.workload, self.changes, self._remarks = document, document.workload, changes, remarks
+        self.palette = palette or Palette()
         self.analysis = analyse(document, previous)
-        self.field = self.analysis.field
-        self.candidates = self.field.candidates
-        self.assumptions = document.assumptions
+        self.catalog, self.field = self.analysis.catalog, self.analysis.field
+        self.sources, self.candidates = self.catalog.sources, self.field.candidates
+        self.currency, self.priced = self.catalog.currency, self.field.priced
+        terms, work = document.terms, self.workload
+        self._baselines = self.analysis.find(terms.baseline) if terms.baseline else []
+        baseline = self._baselines[0] if len(self._baselines) == 1 else None
+        self.assumptions = Assumptions(
+            work.wrong_cost or 0.0, work.basis, work.confidence, baseline, work.volume, terms.switching_cost
+        )
         self.ranking = Ranking(self.field, self.assumptions)
-        self.currency = self.analysis.currency
-        self.priced = self.field.priced
 
     @cached_property
     def rows(self) -> Ints:
@@ -38,17 +58,44 @@ class Report:
         return "task" if self.ranking.basis == "task" else "correct answer"
 
     @cached_property
+    def questions(self) -> list[Reading]:
+        """What must be answered before there is a verdict or an export. Until then the figures are a guess."""
+        work, asked = self.workload, [reading for reading in self.analysis.readings if reading.is_question]
+        needs_unit = self.priced or work.wrong_cost or work.volume or work.basis == "task"
+        return asked if needs_unit or any(reading.standing is Standing.OPEN for reading in asked) else []
+
+    @cached_property
     def notices(self) -> list[Notice]:
         """What there is to tell or ask, the most pressing first."""
-        notices = self.analysis.notices
-        if self.assumptions.baseline and self.ranking.baseline is None:
-            return [
-                Notice(
-                    Level.ASSUMPTION, "The baseline is not here, or is in another currency, so nothing is compared."
-                ),
-                *notices,
-            ]
-        return notices
+        more = [*self._remarks, *(self.changes.left_behind if self.changes else ())]
+        if (baseline := self.document.terms.baseline) and self.ranking.baseline is None:
+            code = Code.SEVERAL_BASELINES if self._baselines else Code.NO_BASELINE
+            more.append(Notice(Level.ASSUMPTION, code, name=written(baseline), models=len(self._baselines)))
+        return (
+            sorted([*more, *self.analysis.notices], key=lambda notice: notice.level) if more else self.analysis.notices
+        )
+
+    def say(self, notice: Notice) -> str:
+        """A notice as a sentence, after its source's name if there are several."""
+        text = wording.sentence(notice, self.currency)
+        if notice.source is None or len(self.sources) < 2:
+            return text
+        return f"{figures.shorten(self.catalog.labels[notice.source], 30)}: {text}"
+
+    def reason(self, row: int) -> str:
+        """Why a candidate is not ranked, or ""."""
+        return wording.because(self.field.reasons[row])
+
+    @cached_property
+    def reasons(self) -> Texts:
+        """The same for all of them."""
+        return texts(list(map(cache(wording.because), self.field.reasons.tolist())))
+
+    @cached_property
+    def is_estimated(self) -> Mask:
+        """Whose cost was not measured."""
+        marked: Mask = self.candidates.extras.get(extras.ESTIMATED, np.zeros(len(self.candidates))) == 1
+        return marked
 
     @property
     def cost_unit(self) -> str:
@@ -59,11 +106,7 @@ class Report:
     def cost_title(self) -> str:
         """What to call the input costs."""
         titles = {"": "Cost", "total": "Run cost"}
-        return titles.get(self.cost_unit) or f"Cost {unit_phrase(self.cost_unit)}"
-
-    def currency_of(self, row: int) -> str:
-        """The currency of a candidate's own cost, which differs from the ranking's only if it is unranked."""
-        return str(self.candidates.currency[row]).strip(UNCLEAR) or self.currency
+        return titles.get(self.cost_unit) or f"Cost {wording.unit_phrase(self.cost_unit)}"
 
     def name(self, row: int) -> str:
         """A candidate's name, cut to fit a sentence."""

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from percorrect.catalog import extras
 from percorrect.core.table import Floats
-from percorrect.interpret import extras
 from percorrect.report.report import Report
 
 

@@ -4,11 +4,14 @@ import math
 
 import numpy as np
 
+from percorrect.catalog import extras
 from percorrect.core.figures import count, percent
+from percorrect.core.reasons import Why, has_reason
+from percorrect.core.table import Ints
 from percorrect.economics.frontier import break_even
+from percorrect.economics.ranking import all_in_cost
 from percorrect.economics.uncertainty import tied_with
-from percorrect.interpret.notices import Level
-from percorrect.report import workings
+from percorrect.report import prices, workings
 from percorrect.report.report import Report
 
 # A leader that is truly cheapest less often than this is too close to call.
@@ -22,7 +25,8 @@ def headline(report: Report) -> str:
     amount = report.money(report.ranking.score[leader])
     if not report.priced:
         return f"{report.name(leader)} has the lowest cost index, {amount}"
-    return f"{report.name(leader)} is cheapest, at {amount} per {report.per}"
+    estimated = "an estimated " if report.is_estimated[leader] else ""
+    return f"{report.name(leader)} is cheapest, at {estimated}{amount} per {report.per}"
 
 
 def detail(report: Report) -> str:
@@ -37,16 +41,21 @@ def detail(report: Report) -> str:
 
 
 def why_nothing_ranks(report: Report) -> str:
-    """The open question, or else the commonest reason."""
-    for notice in report.notices:
-        if notice.level is Level.QUESTION:
-            return notice.text
+    """A question that has no guess, or else the commonest reason."""
+    for question in report.questions:
+        if question.notice and not question.taken:
+            return report.say(question.notice)
     if not len(report.candidates):
         return "No row passes the filters." if report.analysis.filtered_out else "The table has no rows to rank."
-    reasons, first, times = np.unique(report.field.reasons, return_index=True, return_counts=True)
-    usual = int(np.argmax(times))
-    others = f" and {times[usual] - 1:,} more" if times[usual] > 1 else ""
-    return f"{report.name(first[usual])}{others}: {reasons[usual]}."
+    rows = usually_unranked(report)
+    others = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
+    return f"{report.name(rows[0])}{others}: {report.reasons[rows[0]]}."
+
+
+def usually_unranked(report: Report) -> Ints:
+    """The rows that have the commonest reason."""
+    reasons, times = np.unique(report.reasons, return_counts=True)
+    return np.flatnonzero(report.reasons == reasons[np.argmax(times)]) if len(times) else times
 
 
 def _range(report: Report, leader: int) -> str:
@@ -91,6 +100,37 @@ def sureness(report: Report) -> str:
     return f"{'Too close to call: the' if chance < CLEAR_LEAD else 'The'} chance that it is truly cheapest is {odds}."
 
 
+def doubt(report: Report) -> str:
+    """How far an estimate, or the rounding of printed costs, could be from changing the leader."""
+    return (
+        " ".join(filter(None, [_rounding(report), _token_margin(report)])) if report.ranking.leader is not None else ""
+    )
+
+
+def _token_margin(report: Report) -> str:
+    ranking, leader = report.ranking, report.ranking.order[0]
+    if not prices.quotes(report)[leader] or math.isnan(margin := 1 - ranking.discount_to_win[leader]):
+        return ""
+    times = f"{margin:,.{1 if margin > 1.1 else 2}f}"
+    return f"Its cost is an estimate: it could use {times} times as many tokens and still lead."
+
+
+def _rounding(report: Report) -> str:
+    """Whether another model leads with each printed cost moved by half its last digit, or one printed as zero could."""
+    found, ranking, leader = report.candidates, report.ranking, report.ranking.order[0]
+    spend = report.field.lines(ranking.basis)[0]
+    at_best = ranking.score - spend * found.cost_rounding
+    at_best[leader] = np.nan
+    if extras.ROUNDED_AWAY in found.extras:
+        lost = (found.extras[extras.ROUNDED_AWAY] > 0) & has_reason(report.field.reasons, Why.WORDS_FOR_COST)
+        at_best[lost] = all_in_cost(np.zeros(lost.sum()), found.rate[lost], ranking.wrong_cost, ranking.basis)
+    at_worst = ranking.score[leader] + spend[leader] * found.cost_rounding[leader]
+    rival = int(np.argmin(np.nan_to_num(at_best, nan=np.inf)))
+    if not at_best[rival] < at_worst * (1 - 1e-9):
+        return ""
+    return f"The printed costs are rounded, and in full they could put {report.name(rival)} first."
+
+
 def tie(report: Report) -> str:
     """The best buy among the most accurate, if a dearer model is no surer to be right."""
     field, order = report.field, report.ranking.order
@@ -130,7 +170,7 @@ def saving(report: Report) -> str:
 def sentences(report: Report) -> list[str]:
     """The whole verdict, with the leader compared to the baseline."""
     leader, baseline = report.ranking.leader, report.ranking.baseline
-    parts = [f"{headline(report)}.", detail(report), sureness(report), tie(report), saving(report)]
+    parts = [f"{headline(report)}.", detail(report), doubt(report), sureness(report), tie(report), saving(report)]
     if leader is not None and baseline is not None and baseline != leader and report.field.is_ranked[baseline]:
         parts.append(comparison(report, leader, baseline))
     return list(filter(None, parts))

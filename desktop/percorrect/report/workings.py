@@ -2,10 +2,12 @@
 
 import math
 
+from percorrect.catalog import extras
 from percorrect.core.figures import count, percent
+from percorrect.core.notices import Code
 from percorrect.economics.attempts import MEASURED_SUCCESS
 from percorrect.economics.frontier import DOMINATED, EFFICIENT, EXTENDED
-from percorrect.interpret import extras
+from percorrect.report import prices
 from percorrect.report.report import Report
 
 STANDINGS = {EFFICIENT: "efficient", EXTENDED: "extended", DOMINATED: "dominated"}
@@ -24,10 +26,15 @@ def _curve(report: Report, row: int) -> list[float] | None:
     return None if curves is None else curves[row]
 
 
+def chain_assumption(report: Report) -> str:
+    """What must be printed wherever a chain appears, or "" if there is none."""
+    return next((report.say(notice) for notice in report.notices if notice.code is Code.CHAIN_CHECK), "")
+
+
 def name(report: Report, row: int) -> str:
     """A chain's assumption, wherever its name is."""
     chains = report.candidates.extras.get(extras.CHAIN)
-    return (chains is not None and chains[row]) or ""
+    return chain_assumption(report) if chains is not None and chains[row] == 1 else ""
 
 
 def success_rate(report: Report, row: int) -> str:
@@ -42,7 +49,13 @@ def success_rate(report: Report, row: int) -> str:
 
 def cost(report: Report, row: int) -> str:
     """The cost per task."""
-    return f"{_cost(report, row)} per task." if report.priced else ""
+    found, parts = (
+        report.candidates,
+        [f"{_cost(report, row)} per task." if report.priced else "", prices.working(report, row)],
+    )
+    if found.exchange[row] != 1:
+        parts.append(f"Converted from {found.currency[row]} at {found.exchange[row]:.6g}.")
+    return " ".join(filter(None, parts))
 
 
 def cost_per_correct(report: Report, row: int) -> str:

@@ -13,6 +13,8 @@ _RULES = {
     Name.ERRORS: settings.SHARE,
     Name.TASKS: settings.AMOUNT | {"value": 1, "error_message": "Enter a number, 1 or more."},
     Name.COSTS: settings.AMOUNT,
+    Name.EXCHANGE: settings.POSITIVE,
+    **dict.fromkeys((Name.INPUT_PRICES, Name.CACHED_PRICES, Name.OUTPUT_PRICES), settings.AMOUNT),
     Name.FREE: settings.one_of(YES, "no"),
 }
 _SORTING = (*workings.SORTING, workings.PLACE)
@@ -37,7 +39,7 @@ def write(page: Page, layout: Layout) -> None:
             series.style = styles.INPUT if layout.is_input(output) else styles.SMALL if output in _SORTING else {}
         if output is layout.reason:
             series.room = 110
-        if output is layout.inputs[Name.COSTS] and Name.CURRENCIES in layout.inputs:
+        if layout.is_input(output) and Name.CURRENCIES in layout.inputs:
             series.currency = ""
     page.fit(table)
     text = "The models as read, after any edits and discounts."

@@ -12,7 +12,7 @@ from xlsxwriter.utility import xl_col_to_name
 from percorrect.export.workbook import cells, workings
 from percorrect.export.workbook.cells import DASH, Series
 from percorrect.export.workbook.settings import CHANGED
-from percorrect.loading.exported import PER_TASK, Name
+from percorrect.loading.exported import PER_TASK
 from percorrect.report import column, columns
 from percorrect.report.column import Kind, Output
 from percorrect.report.report import Report
@@ -41,15 +41,15 @@ class Layout:
         self.size = len(report.candidates)
         self.live = 0 < self.size <= MOST_LIVE
         self.inputs = workings.inputs(report)
-        mixed = Name.CURRENCIES in self.inputs
-        self._foreign = workings.foreign(report).tolist() if mixed else []
-        self.cost, self.reason = workings.cost_used(report, mixed=mixed), workings.reason(report, mixed=mixed)
+        self.cost, self.reason = workings.cost_used(report), workings.reason(report)
         self.score = columns.ALL_IN if report.priced else columns.COST_INDEX
         per_correct = [columns.BY_KEY["cost_per_correct"]] if report.priced else []
         steps = [self.cost, *per_correct, self.score, workings.RANK, self.reason, *workings.SORTING, workings.PLACE]
         self.sheets = {INPUTS: [*self.inputs.values(), *(steps if self.live else [])]}
-        placed = {output.key for output in self.sheets[INPUTS] + ([] if self.live else columns.first_view(report))}
-        rest = [output for output in columns.available(report) if output.key not in placed]
+        # Token prices are inputs here, each in a cell of its own.
+        self.first_view = [output for output in columns.first_view(report) if output is not columns.TOKEN_PRICE]
+        placed = {output.key for output in self.sheets[INPUTS] + ([] if self.live else self.first_view)}
+        rest = [output for output in columns.available(report) if output.key not in {*placed, columns.TOKEN_PRICE.key}]
         if self.live:
             self._add_sheets("Workings", [output for output in rest if output.formula])
         self._add_sheets("Snapshots" if self.live else "Figures", [o for o in rest if not (self.live and o.formula)])
@@ -58,9 +58,10 @@ class Layout:
             for sheet, outputs in reversed(self.sheets.items())
             for place, output in enumerate(outputs)
         }
-        self._values: dict[str, list[Any]] = {}
+        self._values: dict[Output, list[Any]] = {}
         # What a formula may use besides the columns' keys.
         self._shorthands = {
+            **workings.shorthands(report),
             "unknown": f'"{DASH}"',
             "ranked": '{reason}=""',
             "cost": f"{{{self.cost.key}}}",
@@ -103,6 +104,16 @@ class Layout:
         """A variant of a column's formula as it is written on a sheet, for one candidate."""
         return self._addressed(self._guarded(output, formula), sheet).replace(_ROW, str(FIRST_ROW + row + 1))
 
+    def fetched(self, formula: str) -> str:
+        """A formula for another sheet's row, with @ standing for the number of the candidate's row."""
+
+        def fetch(found: re.Match[str]) -> str:
+            if not (key := found[1]):
+                return found[0]
+            return f"INDEX({self.column(key)},@)" if key in self._homes else self.fetched(self._shorthands[key])
+
+        return _REFERENCE.sub(fetch, formula)
+
     def _addressed(self, formula: str, sheet: str) -> str:
         def address(found: re.Match[str]) -> str:
             if not (key := found[1]):
@@ -116,18 +127,16 @@ class Layout:
 
     def values(self, output: Output) -> list[Any]:
         """What each candidate's cell shows."""
-        if output.key not in self._values:
+        if output not in self._values:
             report, typed = self.report, self.is_input(output)
             unknown = None if typed else DASH
             shown = [unknown if column.is_unknown(value) else value for value in output.values(report).tolist()]
             if output.kind in (Kind.YES_NO, Kind.PERCENTS):
                 shown = [value if value is unknown else column.write(output.kind, value, "") for value in shown]
-            if output.kind is Kind.MONEY and self._foreign and not typed:
-                shown = [DASH if foreign else value for value, foreign in zip(shown, self._foreign, strict=True)]
             for row in report.field.ranked.tolist() if output.instead else ():
                 shown[row] = (output.instead and output.instead(report, row)) or shown[row]
-            self._values[output.key] = shown
-        return self._values[output.key]
+            self._values[output] = shown
+        return self._values[output]
 
     def series(self, output: Output) -> Series:
         """A column's heading and values, without formulas."""
@@ -157,7 +166,7 @@ class Layout:
         return f"IF({CHANGED},{{unknown}},{cells.literal(value) if isinstance(value, str) else value})"
 
     def _guarded(self, output: Output, formula: str) -> str:
-        if output in (self.cost, self.reason, workings.PLACE):
+        if output in (self.cost, self.reason, workings.PLACE, columns.ESTIMATED_FROM, columns.BY_KEY["estimated"]):
             return formula
         holds = "COUNT({cost},{success_rate})=2" if output.set_aside_too else "{ranked}"
         return f"IF({holds},IFERROR({formula},{{unknown}}),{{unknown}})"

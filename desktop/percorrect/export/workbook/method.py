@@ -8,7 +8,7 @@ from percorrect.core import progress
 from percorrect.export.workbook import cells, record, styles, verdict
 from percorrect.export.workbook.layout import MOST_LIVE, Layout
 from percorrect.export.workbook.page import Page
-from percorrect.report import columns, method
+from percorrect.report import method
 from percorrect.report import verdict as sentences
 from percorrect.report.method import Entry
 
@@ -58,7 +58,7 @@ def _section(page: Page, title: str, entries: Iterable[Entry]) -> None:
 def _definitions(layout: Layout) -> Iterator[Entry]:
     report = layout.report
     homed = (output for outputs in layout.sheets.values() for output in outputs)
-    for output in {output.key: output for output in (*columns.available(report), *homed)}.values():
+    for output in {output.key: output for output in (*layout.first_view, *homed)}.values():
         yield output.heading(report), output.explanation + " A snapshot." * layout.is_snapshot(output)
     if report.ranking.bands:
         yield "Winner bands", _BANDS + " A snapshot." * layout.live

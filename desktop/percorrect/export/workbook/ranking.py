@@ -13,6 +13,7 @@ from percorrect.export.workbook.settings import Setting, settings
 from percorrect.report import columns, method
 from percorrect.report import verdict as sentences
 from percorrect.report.column import Kind, Output
+from percorrect.report.workings import chain_assumption
 
 NAME = "Ranking"
 TITLE = "AI models ranked by what a correct answer costs"
@@ -21,14 +22,15 @@ TITLE = "AI models ranked by what a correct answer costs"
 def write(page: Page, layout: Layout, day: datetime.date) -> None:
     """Write the sheet. It comes to the reader with everything above the table frozen, so that part is kept short."""
     report, shown = layout.report, [setting for setting in settings(layout.report) if setting.shown]
-    outputs = [*columns.first_view(report), *([layout.reason] if layout.live or len(report.field.unranked) else [])]
+    outputs = [*layout.first_view, *([layout.reason] if layout.live or len(report.field.unranked) else [])]
     table = _table(layout, outputs)
     for series, setting in zip(table[1:], shown, strict=False):
         series.room = max(series.room, 62, cells.pixels(str(setting.value)) if setting.kind is Kind.MONEY else 0)
     page.fit(table)
+    rates = "".join(f", 1 {code} = {rate:.6g} {report.currency}" for code, rate in report.catalog.rates.items())
     page.text(TITLE, styles.TITLE)
     sources = figures.listing([source.name for source in report.document.sources]) or "none"
-    page.text(f"{day.day} {day:%B %Y}  ·  Source: {sources}  ·  Costs in {report.currency}")
+    page.text(f"{day.day} {day:%B %Y}  ·  Source: {sources}  ·  Costs in {report.currency}{rates}")
     _verdict(page, layout)
     _settings(page, layout, shown)
     record.check(page, layout, assumes=inputs.assuming(layout, outputs))
@@ -51,7 +53,7 @@ def _verdict(page: Page, layout: Layout) -> None:
     page.text(headline, styles.HEADLINE, verdict.headline(layout) if live else "", room=room)
     room = f"It leads while a wrong answer costs $10.00 to $100.00. Next is {longest}, at $1,000.00."
     page.text(" ".join(rest), styles.BODY, verdict.detail(layout) if live else "", room=room)
-    if caveat := " ".join(filter(None, [method.why_unpriced(report), method.chain_assumption(report)])):
+    if caveat := " ".join(filter(None, [method.why_unpriced(report), chain_assumption(report)])):
         page.text(caveat, {"font_color": styles.AMBER})
     if questions := [text for label, text in method.notices(report) if label == method.OPEN and report.priced]:
         page.text(f"{method.OPEN}: {' '.join(questions)}", styles.WARNING)
@@ -111,7 +113,9 @@ def _link(layout: Layout, outputs: list[Output], table: list[Series], first: int
     for series, output in zip(table, outputs, strict=False):
         formula = fetch(output.key)
         if output is columns.LISTED_COST:
-            formula = f'IF(ISNUMBER({fetch(layout.cost.key)}),N({formula}),"{DASH}")'
+            used = fetch(layout.cost.key)
+            own = layout.fetched(f"IF({{has_cost}},{{listed_cost}}{{converted}},{used})")
+            formula = f'IF(ISNUMBER({used}),{own},"{DASH}")'
         elif layout.is_input(output):
             formula = f'{formula}&""' if output.kind is Kind.TEXT else f'IF(ISNUMBER({formula}),{formula},"{DASH}")'
         series.formulas = [formula.replace("@", pointer) for pointer in pointers]

@@ -8,8 +8,8 @@ from percorrect.export.workbook.layout import MOST_DETAILED, MOST_LIVE, Layout
 from percorrect.export.workbook.page import Page
 from percorrect.export.workbook.settings import CHANGED, EDITED, settings
 from percorrect.loading.exported import EXPORTED, FORMAT, Name
-from percorrect.report import method
 from percorrect.report.report import Report
+from percorrect.report.workings import chain_assumption
 
 NAME = "As exported"
 
@@ -39,8 +39,12 @@ def write(page: Page, layout: Layout) -> None:
     copies = (page.address(rows[0], place, rows[-1]) for place in range(len(compared)))
     edits = [f"SUMPRODUCT(--({name}<>{copy}))>0" for name, copy in zip(compared, copies, strict=True)]
     changes = {setting.name: f"{setting.name}<>{EXPORTED}{setting.name}" for setting in given if setting.shown}
-    # The minimum rate decides who is in the running, as an edit does.
-    edits += [changes.pop(Name.MIN_RATE)] if Name.MIN_RATE in changes else []
+    # The minimum rate and the tokens change the models, as an edit does.
+    edits += [
+        changes.pop(own)
+        for own in (Name.MIN_RATE, Name.TOKENS_IN, Name.TOKENS_CACHED, Name.TOKENS_OUT)
+        if own in changes
+    ]
     put(EDITED, False, f"IFERROR(OR({','.join(edits)}),TRUE)")
     put(CHANGED, False, f"OR({EDITED},{','.join(changes.values())})")
 
@@ -49,7 +53,7 @@ def _caveat(report: Report) -> str:
     """What the app must still say when it has only the workbook's totals."""
     lost = "An exported workbook has each model's totals but not its attempts, so nothing here is measured try by try."
     measured = any(isinstance(curve, list) for curve in report.candidates.extras.get(MEASURED_SUCCESS, ()))
-    return " ".join(filter(None, [lost if measured else "", method.chain_assumption(report)]))
+    return " ".join(filter(None, [lost if measured else "", chain_assumption(report)]))
 
 
 def check(page: Page, layout: Layout, *, assumes: str = "") -> None:
@@ -79,6 +83,6 @@ def strike(page: Page, layout: Layout, rows: range, columns: range, *, assumes: 
 def introduce(page: Page, layout: Layout, title: str, text: str, *, assumes: str = "") -> None:
     """The four rows that a sheet starts with."""
     page.text(title, styles.TITLE)
-    page.text(f"{text} {method.chain_assumption(layout.report)}".strip())
+    page.text(f"{text} {chain_assumption(layout.report)}".strip())
     check(page, layout, assumes=assumes)
     page.gap()

@@ -7,7 +7,7 @@ import numpy as np
 from xlsxwriter.utility import xl_col_to_name
 
 from percorrect.core import figures
-from percorrect.economics.candidates import Basis
+from percorrect.economics.assumptions import Basis
 from percorrect.economics.frontier import Band
 from percorrect.economics.ranking import all_in_cost
 from percorrect.export.workbook import charts, record, settings, styles, verdict

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from percorrect.export.workbook.workings import is_from_tokens
 from percorrect.loading.exported import PER_CORRECT, PER_TASK, Name
 from percorrect.report.column import Kind
 from percorrect.report.report import Report
@@ -46,10 +47,12 @@ class Setting:
 
 def settings(report: Report) -> list[Setting]:
     """Every setting, in the order shown."""
-    given, floor, priced = report.assumptions, report.document.choices.min_rate, report.priced
+    given, floor, priced = report.assumptions, report.workload.min_rate, report.priced
     basis = PER_TASK if given.basis == "task" else PER_CORRECT
     monthly = priced and bool(given.volume)
     switching = monthly and bool(given.switching_cost) and report.ranking.baseline is not None
+    tokens = report.workload.tokens
+    estimates = bool(tokens and is_from_tokens(report).any())
     return [
         Setting(Name.WRONG_COST, "A wrong answer costs", Kind.MONEY, given.wrong_cost, AMOUNT, priced),
         Setting(Name.BASIS, "Basis", Kind.TEXT, basis, one_of(PER_CORRECT, PER_TASK), priced),
@@ -57,4 +60,9 @@ def settings(report: Report) -> list[Setting]:
         Setting(Name.VOLUME, "Monthly volume", Kind.COUNT, given.volume, POSITIVE, monthly),
         Setting(Name.SWITCHING_COST, "Cost of switching", Kind.MONEY, given.switching_cost, AMOUNT, switching),
         Setting(Name.MIN_RATE, "Minimum correct", Kind.PERCENT, floor, SHARE, bool(floor)),
+        Setting(Name.TOKENS_IN, "Tokens in, a task", Kind.COUNT, tokens.input if tokens else None, AMOUNT, estimates),
+        Setting(
+            Name.TOKENS_CACHED, "Of those, cached", Kind.COUNT, tokens.cached if tokens else None, AMOUNT, estimates
+        ),
+        Setting(Name.TOKENS_OUT, "Tokens out", Kind.COUNT, tokens.output if tokens else None, AMOUNT, estimates),
     ]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from percorrect.core import figures
+from percorrect.core.currencies import symbol
 from percorrect.report.column import Kind
 
 INK, NAVY, GREY, RULE, AMBER = "#1F2933", "#1F3A5F", "#66727F", "#DDE2E8", "#9A4A00"
@@ -35,7 +35,7 @@ _NUMBER_FORMATS = {
 
 
 def _sign(currency: str) -> str:
-    return '"{}"'.format(figures.symbol(currency).replace('"', "")) if currency else ""
+    return '"{}"'.format(symbol(currency).replace('"', "")) if currency else ""
 
 
 def round_money_format(currency: str) -> str:

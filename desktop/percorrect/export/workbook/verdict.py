@@ -1,10 +1,11 @@
 """The recommendation as formulas."""
 
-from percorrect.core.figures import symbol
+from percorrect.core.currencies import symbol
 from percorrect.export.workbook.cells import literal
 from percorrect.export.workbook.layout import Layout
 from percorrect.export.workbook.settings import CHANGED, EDITED
 from percorrect.loading.exported import PER_TASK
+from percorrect.report import columns
 
 # Names that Method and Sensitivity define.
 AS_EXPORTED = "ExportedVerdict"
@@ -31,6 +32,8 @@ def headline(layout: Layout) -> str:
     """Who is cheapest."""
     amount = _money(layout, "BestScore")
     if layout.report.priced:
+        if columns.ESTIMATED_FROM.applies(layout.report):
+            amount = f'IF({_at(layout.cells(columns.ESTIMATED_FROM.key), 1)}<>"","an estimated ","")&{amount}'
         claim = f'" is cheapest, at "&{amount}&" per "&IF(Basis="{PER_TASK}","task","correct answer")'
     else:
         claim = f'" has the lowest cost index, "&{amount}'

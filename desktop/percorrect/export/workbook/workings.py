@@ -2,34 +2,67 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from string import Formatter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from percorrect.catalog.selection import BELOW, FOREIGN, NO_TASKS, UNSETTLED
-from percorrect.core.table import Floats, Mask
-from percorrect.economics.field import NO_CORRECT_ANSWERS, NO_COST, NO_RATE
+from percorrect.catalog import extras
+from percorrect.core.reasons import COSTLESS, Reason, Why, has_reason
+from percorrect.core.table import Floats, Mask, texts
 from percorrect.economics.frontier import tie_key
 from percorrect.export.workbook.cells import literal
-from percorrect.interpret import prices
-from percorrect.interpret.values import headers
+from percorrect.interpret.facts import UNCLEAR
+from percorrect.interpret.values import units
 from percorrect.loading.exported import YES, Name
-from percorrect.report import columns
+from percorrect.report import columns, prices, wording
 from percorrect.report.column import Kind, Output
 from percorrect.report.report import Report
 
-_NO_COST = (NO_COST, prices.NO_PRICE)
+_ABOUT_PRICES = "Per million tokens, less any discount. With tokens, it gives an estimate where there is no cost."
+_ABOUT_TOKENS = "Per task, as the source prints them. Where they are blank, the tokens on Ranking are used."
+_PRICES = {
+    Name.INPUT_PRICES: ("input_price", "Input price per 1M", "input"),
+    Name.CACHED_PRICES: ("cached_price", "Cached price per 1M", "cached"),
+    Name.OUTPUT_PRICES: ("output_price", "Output price per 1M", "output"),
+}
+_TOKENS = dict(
+    zip(
+        (Name.INPUT_TOKENS, Name.CACHED_TOKENS, Name.OUTPUT_TOKENS),
+        zip(extras.OWN_TOKENS, ("Own fresh input tokens", "Own cached tokens", "Own output tokens"), strict=True),
+        strict=True,
+    )
+)
 
 
-def currencies(report: Report) -> NDArray[Any]:
-    """The currency of each candidate's cost."""
-    return np.array([report.currency_of(row) for row in range(len(report.candidates))], object)
+def is_from_tokens(report: Report) -> Mask:
+    """The candidates whose cost is, or would be, a formula of tokens and prices."""
+    marked: Mask = report.candidates.extras.get(extras.FROM_TOKENS, np.zeros(len(report.candidates))) == 1
+    return marked
 
 
-def foreign(report: Report) -> Mask:
-    """Which costs are in another currency than the ranking's."""
-    return np.array(currencies(report) != report.currency, bool)
+def _currencies(report: Report) -> NDArray[Any]:
+    return texts([own.strip(UNCLEAR) or report.currency for own in report.candidates.currency])
+
+
+def _own_costs(report: Report) -> Floats:
+    """In each source's own currency. An estimate is worked out by formula, so its cell is free for a real cost."""
+    found = report.candidates
+    own = np.where(
+        (found.unit == report.cost_unit) | (not report.priced), found.listed_cost, found.cost / found.exchange
+    )
+    return np.where(is_from_tokens(report), np.nan, own)
+
+
+def _prices(part: str, report: Report) -> Floats:
+    quoted = zip(prices.quotes(report), is_from_tokens(report), strict=True)
+    return np.array([getattr(quote.price, part) if quote and is_live else None for quote, is_live in quoted], float)
+
+
+def _own_tokens(key: str, report: Report) -> Floats:
+    return np.where(is_from_tokens(report), report.candidates.extras.get(key, np.nan), np.nan)
 
 
 def _standard_errors(report: Report) -> Floats:
@@ -39,9 +72,9 @@ def _standard_errors(report: Report) -> Floats:
 
 def _lasting_reasons(report: Report) -> NDArray[Any]:
     """The reasons that no formula finds again, and that no new cost or rate should lift."""
-    found = (*_NO_COST, NO_RATE, FOREIGN, BELOW, NO_CORRECT_ANSWERS)
-    live = (*found, NO_TASKS) if report.priced and report.cost_unit == "total" else found
-    return np.array(["" if reason.startswith(live) else reason for reason in report.field.reasons], object)
+    live = [*COSTLESS, Why.NO_RATE, Why.NO_EXCHANGE_RATE, Why.BELOW_MINIMUM, Why.NO_CORRECT_ANSWERS]
+    live += [Why.NO_TASK_COUNT] if report.priced and report.cost_unit == "total" else []
+    return np.where(has_reason(report.field.reasons, *live), "", report.reasons)
 
 
 def inputs(report: Report) -> dict[Name, Output]:
@@ -63,10 +96,29 @@ def inputs(report: Report) -> dict[Name, Output]:
             applies=lambda r: not np.isnan(_standard_errors(r)).all(),
         ),
         Name.TASKS: replace(tasks, applies=lambda r: tasks.applies(r) or (r.priced and r.cost_unit == "total")),
-        Name.COSTS: columns.LISTED_COST,
+        Name.COSTS: replace(columns.LISTED_COST, values=_own_costs),
         Name.CURRENCIES: replace(
-            own("currency", "Currency", "A cost in another currency is not ranked.", currencies),
-            applies=lambda r: bool(foreign(r).any()),
+            own("currency", "Currency", "What its cost and prices are in.", _currencies), applies=_converts
+        ),
+        Name.EXCHANGE: Output(
+            "exchange_rate",
+            "Exchange rate",
+            Kind.EXACT,
+            "What one unit of another currency is worth in the ranking's. Without it, such a model is not ranked.",
+            lambda r: np.where(_currencies(r) == r.currency, np.nan, r.candidates.exchange),
+            applies=_converts,
+        ),
+        **{
+            name: Output(key, title, Kind.MONEY, _ABOUT_PRICES, partial(_prices, part), applies=_estimates)
+            for name, (key, title, part) in _PRICES.items()
+        },
+        **{
+            name: Output(key, title, Kind.COUNT, _ABOUT_TOKENS, partial(_own_tokens, key), applies=_counts_tokens)
+            for name, (key, title) in _TOKENS.items()
+        },
+        Name.ESTIMATES: replace(
+            own("estimate_basis", "Price from", "Where the price behind an estimate came from.", prices.estimated_from),
+            applies=columns.ESTIMATED_FROM.applies,
         ),
         Name.FREE: own(
             "free",
@@ -79,59 +131,109 @@ def inputs(report: Report) -> dict[Name, Output]:
     return {name: output for name, output in found.items() if output.applies(report)}
 
 
-def cost_used(report: Report, *, mixed: bool) -> Output:
-    """The cost that the formulas go on with. `mixed` is whether there is a currency column."""
-    unit, amount = report.cost_unit, "{listed_cost}"
+def _converts(report: Report) -> bool:
+    return bool(set(report.candidates.currency.tolist()) - {"", UNCLEAR, report.currency})
+
+
+def _estimates(report: Report) -> bool:
+    return bool(is_from_tokens(report).any())
+
+
+def _counts_tokens(report: Report) -> bool:
+    return any((_own_tokens(key, report) >= 0).any() for key in extras.OWN_TOKENS)
+
+
+def shorthands(report: Report) -> dict[str, str]:
+    """What the formulas call the parts that only some workbooks have."""
+    is_foreign = f'AND({{currency}}<>"",{{currency}}<>{literal(report.currency)})'
+    return {
+        "has_cost": "AND(ISNUMBER({listed_cost}),{listed_cost}>0)",
+        "has_price": "COUNT({input_price},{output_price})=2" if _estimates(report) else "FALSE",
+        "lacks_rate": f"AND({is_foreign},NOT(ISNUMBER({{exchange_rate}})))",
+        "converted": f"*IF({is_foreign},{{exchange_rate}},1)" if _converts(report) else "",
+    }
+
+
+def _estimate(report: Report) -> str:
+    """A task's tokens at a model's prices. Its own counts come before the buyer's."""
+    counts = (
+        ["(TokensIn-TokensCached)", "TokensCached", "TokensOut"] if report.workload.tokens else ["NA()", "0", "NA()"]
+    )
+    if _counts_tokens(report):
+        sides = (extras.OWN_TOKENS[0], *extras.OWN_TOKENS[::2])
+        counts = [
+            f"IF(ISNUMBER({{{side}}}),{{{key}}},{usual})"
+            for side, key, usual in zip(sides, extras.OWN_TOKENS, counts, strict=True)
+        ]
+    cached = "IF(ISNUMBER({cached_price}),{cached_price},{input_price})"
+    return f"({counts[0]}*{{input_price}}+{counts[1]}*{cached}+{counts[2]}*{{output_price}})/1000000"
+
+
+def cost_used(report: Report) -> Output:
+    """The cost that the formulas go on with, in the ranking's currency."""
+    unit, amount = report.cost_unit, "{listed_cost}{converted}"
     if report.priced and unit != "task":
-        by_row = {"total": "/{tasks}", headers.PER_CORRECT: "*{success_rate}"}
-        amount += by_row.get(unit) or f"/{headers.tasks_in(unit) or 0:.0f}"
-        amount = f"IFERROR({amount},{{unknown}})"
-    if mixed:
-        amount = f"IF({_is_foreign(report)},{{unknown}},{amount})"
+        by_row = {"total": "/{tasks}", units.PER_CORRECT: "*{success_rate}"}
+        amount += by_row.get(unit) or f"/{units.tasks_in(unit) or 0:.0f}"
+    otherwise = f"IF({{has_price}},{_estimate(report)}{{converted}},{{unknown}})" if _estimates(report) else "{unknown}"
+    formula = f'IFERROR(IF({{has_cost}},{amount},IF({{free}}="{YES}",0,{otherwise})),{{unknown}})'
     return Output(
         "cost_per_task" if report.priced else "run_cost",
         "Cost per task" if report.priced and unit != "task" else "Cost used",
         Kind.MONEY,
         columns.BY_KEY["cost_per_task"].explanation if report.priced else "The listed cost, where there is one.",
         lambda r: r.field.spend,
-        f'IF(N({{listed_cost}})>0,{amount},IF({{free}}="{YES}",0,{{unknown}}))',
+        f"IF({{lacks_rate}},{{unknown}},{formula})" if _converts(report) else formula,
     )
 
 
-def _is_foreign(report: Report) -> str:
-    return f'AND({{currency}}<>"",{{currency}}<>{literal(report.currency)})'
-
-
-def reason(report: Report, *, mixed: bool) -> Output:
+def reason(report: Report) -> Output:
     """Why a row is not ranked, tested in the app's order."""
-    unsettled = NO_TASKS if report.cost_unit == "total" else UNSETTLED
+
+    def words(why: Why, **formulas: str) -> str:
+        """A reason's sentence, with formulas for its details."""
+        parts = Formatter().parse(wording.message("reasons", why))
+        return "&".join(
+            filter(
+                None, (own for text, name, _, _ in parts for own in (text and literal(text), name and formulas[name]))
+            )
+        )
+
+    unsettled = Why.NO_TASK_COUNT if report.cost_unit == "total" else Why.OPEN_UNIT
     tests = [
-        (_is_foreign(report) if mixed else "", f'"{FOREIGN}"&{{currency}}&{literal(f", not {report.currency}")}'),
-        ("NOT(ISNUMBER({success_rate}))", literal(NO_RATE)),
+        (
+            "{lacks_rate}" if _converts(report) else "",
+            words(Why.NO_EXCHANGE_RATE, other="{currency}", currency=literal(report.currency)),
+        ),
+        ("NOT(ISNUMBER({success_rate}))", words(Why.NO_RATE)),
         ("ABS({success_rate}-0.5)>0.5", '"its success rate is not between 0% and 100%"'),
         (
-            "{success_rate}<MinimumRate-1E-12" if report.document.choices.min_rate else "",
-            f'"{BELOW}"&FIXED(100*MinimumRate,1)&"%"',
+            "{success_rate}<MinimumRate-1E-12" if report.workload.min_rate else "",
+            words(Why.BELOW_MINIMUM, minimum='FIXED(100*MinimumRate,1)&"%"'),
         ),
-        ("NOT(ISNUMBER({cost}))" if report.priced and report.cost_unit != "task" else "", literal(unsettled)),
-        ("{success_rate}=0", literal(NO_CORRECT_ANSWERS)),
+        (
+            "NOT(ISNUMBER({cost}))" if report.priced and (report.cost_unit != "task" or _estimates(report)) else "",
+            words(unsettled),
+        ),
+        ("{success_rate}=0", words(Why.NO_CORRECT_ANSWERS)),
     ]
     rest = '""'
-    for test, words in reversed(tests):
-        rest = f"IF({test},{words},{rest})" if test else rest
+    for test, said in reversed(tests):
+        rest = f"IF({test},{said},{rest})" if test else rest
 
     def formula(no_cost: str) -> str:
-        costless = f'AND(N({{listed_cost}})<=0,{{free}}<>"{YES}")'
+        costless = f'AND(NOT({{has_cost}}),NOT({{has_price}}),{{free}}<>"{YES}")'
         return f'IF({{aside}}<>"",{{aside}},IF({costless},{literal(no_cost)},{rest}))'
 
+    costless = has_reason(report.field.reasons, *COSTLESS)
     return Output(
         "reason",
         "Not ranked because",
         Kind.TEXT,
         "An unknown cost or rate is never taken as zero: the model is listed last, with the reason.",
-        lambda r: r.field.reasons,
-        formula(NO_COST),
-        row_formula=lambda r, row: formula(r.field.reasons[row]) if r.field.reasons[row].startswith(_NO_COST) else "",
+        lambda r: r.reasons,
+        formula(wording.because(Reason(Why.NO_COST))),
+        row_formula=lambda r, row: formula(r.reasons[row]) if costless[row] else "",
     )
 
 

@@ -1,143 +1,85 @@
-"""A leaderboard's rows as candidates."""
-
-from collections import defaultdict
-from dataclasses import replace
-from typing import Any
+"""A leaderboard, a table of costs or a price list as facts."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from percorrect.core import limits
 from percorrect.core.figures import shorten
-from percorrect.core.roles import Role
-from percorrect.document.value import Logs, row_key
-from percorrect.economics.candidates import Candidates, Texts, texts
-from percorrect.economics.field import NO_COST
-from percorrect.formats.layout import is_value
-from percorrect.interpret import prices
-from percorrect.interpret.boards.costs import Costs, read_costs
-from percorrect.interpret.boards.rates import read_rates
-from percorrect.interpret.columns import money
-from percorrect.interpret.columns.view import View
-from percorrect.interpret.extras import DAY, ESTIMATED, VERSION
-from percorrect.interpret.notices import Level
-from percorrect.interpret.values import labels
-from percorrect.interpret.values.cells import read_name
+from percorrect.core.reasons import Reason, Reasons, Why, has_reason, no_reasons
+from percorrect.core.roles import NAME_ROLES, SCORE_ROLES, Role
+from percorrect.core.table import texts
+from percorrect.interpret.boards import entrants, rate_column, slices
+from percorrect.interpret.boards.costs import read_costs, read_token_use
+from percorrect.interpret.boards.measures import Measures
+from percorrect.interpret.boards.scores import read_scores
+from percorrect.interpret.columns import cost_column, money
+from percorrect.interpret.columns.columns import Columns
+from percorrect.interpret.columns.grid import combinations
+from percorrect.interpret.columns.prices import read_prices
+from percorrect.interpret.facts import Board, Costs
+from percorrect.interpret.findings import Findings
 from percorrect.interpret.values.dates import read_days
 
 
-def read_board(view: View, logs: Logs) -> Candidates:
-    """One candidate for each row, or for each set of rows that are runs of the same thing."""
-    limits.check(len(view.rows), limits.CANDIDATES, "models")
-    rows, rates = view.rows, read_rates(view)
-    costs = read_costs(view, logs, rates)
-    names = _names(view)
-    extras: dict[str, NDArray[Any]] = {}
-    if Role.DATE in view:
-        extras[DAY] = read_days(view[Role.DATE])[rows]
-    if Role.VERSION in view:
-        extras[VERSION] = texts(view.kept(Role.VERSION).texts())
-    if costs.estimated.any():
-        extras[ESTIMATED] = costs.estimated.astype(float)
-    prefix = row_key(view.place, view.source.chosen, "")
-    ids = view.ids[rows].tolist()
-    found = Candidates.of(
-        [name or f"Row {row + 1}" for name, row in zip(names, rows.tolist(), strict=True)],
-        rates.rate[rows],
-        costs.per_task,
-        keys=texts([f"{prefix}{row}" for row in ids]),
-        listed_cost=costs.listed,
-        unit=costs.unit,
-        tasks=rates.tasks[rows],
-        trials=rates.trials[rows],
-        reasons=_reasons(view, names, costs),
-        currency=costs.currency,
-        cost_rounding=costs.rounding,
-        extras=extras,
+def read_board(columns: Columns, findings: Findings) -> tuple[Board, Columns]:
+    """An entrant for each row, or for each set of rows that is pooled; and the columns as they were read."""
+    limits.check(len(columns.rows), limits.CANDIDATES, "models")
+    entrants.settle_names(columns, findings)
+    columns, slicing = slices.settle(columns, findings)
+    columns = rate_column.settle(columns, findings)
+    found = _measures(columns, findings)
+    has_runs = Role.RUN in columns and Role.NAME in columns and columns.id(Role.RUN) not in slicing
+    has_runs = has_runs and combinations([columns[role] for role in NAME_ROLES if role in columns], found.rows) < len(
+        found.rows
     )
-    namesakes = _namesakes(names)
-    if namesakes and Role.RUN in view:
+    if has_runs or slicing:
         # Imported here because pandas takes longer to load than a leaderboard takes to rank.
-        from percorrect.interpret.boards.pooling import pool
+        from percorrect.interpret.boards import pooling
 
-        found, kept = pool(view, found, _label_columns(view))
-        rows, namesakes = rows[kept], _namesakes(found.names.tolist())
-    described = _label_columns(view) if namesakes else []
-    if 2 * sum(map(len, namesakes)) > len(found):
-        _tell_namesakes(view, described)
-    for group in namesakes:
-        marks = _differences(view, described, rows[group].tolist())
-        found.names[group] = [f"{name} [{mark}]" for name, mark in zip(found.names[group], marks, strict=True)]
-    return found
-
-
-def _names(view: View) -> list[str]:
-    if Role.NAME not in view:
-        choices = view.role_choices(Role.NAME, view.unused())
-        view.tell(Level.QUESTION, "Which column names the model?", choices, option="--column name=HEADER", view="data")
-    elif Role.NAME in view.roles.guessed and view.header(Role.NAME) and view.roles.others[Role.NAME]:
-        view.tell_guess(Role.NAME, "Names are")
-    names = labels.read_names(view.kept(Role.NAME))
-    agent, effort = (
-        role in view and len(view.values(view.roles.columns[role])) > 1 for role in (Role.AGENT, Role.EFFORT)
+        found = pooling.pool_runs(columns, findings, found) if has_runs else found
+        found = pooling.pool_slices(columns, findings, found, slicing) if slicing else found
+    named = entrants.read_entrants(columns, found.rows)
+    if not all(named.names):
+        unnamed = [not (name or (named.agents and named.agents[index])) for index, name in enumerate(named.names)]
+        found.reasons[unnamed] = Reason(Why.NO_NAME)
+    board = Board(
+        entrants=named,
+        row_ids=columns.grid.ids[found.rows],
+        reasons=found.reasons,
+        is_scored=columns.roles.is_scored,
+        scores=found.scores,
+        costs=found.costs,
+        tokens=found.tokens,
+        prices=found.prices,
+        days=read_days(columns[Role.DATE])[found.rows] if Role.DATE in columns else None,
+        versions=texts(columns[Role.VERSION].take(found.rows).texts()) if Role.VERSION in columns else None,
+        pools=found.pools,
     )
-    if not (agent or effort):
-        return names
-    agents, efforts = (map(_label, view.kept(role).texts()) for role in (Role.AGENT, Role.EFFORT))
-    parts = zip(names, agents, efforts, strict=True)
-    return [labels.full_name(own, with_agent=agent, with_effort=effort) for own in parts]
+    return board, columns
 
 
-def _label(cell: str) -> str:
-    return "" if cell.casefold() in {"-", "–", "—", "n/a"} else read_name(cell)
+def _measures(columns: Columns, findings: Findings) -> Measures:
+    scores = read_scores(columns, findings)
+    cost_column.settle(columns, findings, scores.tasks)
+    use = read_token_use(columns, findings)
+    prices = read_prices(columns, findings, needed=not money.cost_columns(columns))
+    costs = read_costs(columns, findings, scores.tasks, use, prices)
+    return Measures(columns.rows, _reasons(columns, findings, costs), scores, costs, use, prices)
 
 
-def _reasons(view: View, names: list[str], costs: Costs) -> Texts:
+def _reasons(columns: Columns, findings: Findings, costs: Costs | None) -> Reasons:
     """The gravest reason is written last."""
-    reasons = np.full(len(names), "", object)
-    reasons[costs.currency == money.UNCLEAR] = money.NO_CURRENCY
-    missing = np.flatnonzero(np.isnan(costs.listed))
-    printed = view.kept(Role.COST).take(missing).texts()
-    reasons[missing] = [f"{NO_COST} (“{shorten(cell, 30)}”)" if cell.strip("-–— ") else NO_COST for cell in printed]
-    reasons[costs.waiting & np.isnan(costs.listed)] = prices.NO_PRICE
-    for role in (Role.TASKS, Role.COST, Role.CORRECT, Role.ERROR_RATE, Role.RATE):
-        if role in view and (problems := view.problems.get(view.roles.columns[role])) is not None:
-            own = problems[view.rows]
-            reasons = np.where(own == "", reasons, f"{role.label.lower()} " + own)
-    reasons[[not name for name in names]] = "no name"
-    if flaws := view.flaws():
-        reasons = texts([flaws.get(row, reason) for row, reason in zip(view.rows.tolist(), reasons, strict=True)])
+    reasons = no_reasons(len(columns.rows))
+    if costs and Role.COST in columns:
+        missing = np.flatnonzero(np.isnan(costs.amount))
+        printed = columns.kept(Role.COST).take(missing).texts()
+        reasons[missing] = [
+            Reason(Why.WORDS_FOR_COST, cell=shorten(c, 30)) if c.strip("-–— ") else None for c in printed
+        ]
+    for column in [*columns.holding(Role.TASKS), *money.cost_columns(columns), *columns.holding(*sorted(SCORE_ROLES))]:
+        if column in findings.problems:
+            problems = findings.problems[column][columns.rows]
+            bad, role = np.flatnonzero(has_reason(problems)), columns.roles.of(column) or Role.COST
+            reasons[bad] = [Reason(Why.BAD_CELL, role=role.label.lower(), problem=problem) for problem in problems[bad]]
+    for row, flaw in columns.grid.flaws().items():
+        reasons[columns.rows == row] = flaw
     return reasons
-
-
-def _namesakes(names: list[str]) -> list[list[int]]:
-    folded = [name.casefold() for name in names]
-    if len(set(folded)) == len(names):
-        return []
-    groups = defaultdict(list)
-    for place, name in enumerate(folded):
-        groups[name].append(place)
-    return [group for name, group in groups.items() if name and len(group) > 1]
-
-
-def _tell_namesakes(view: View, described: list[int]) -> None:
-    """Where most names stand twice, some column probably says on what each was measured."""
-    few = [column for column in described if 1 < 2 * len(view.values(column)) - 1 < len(view.rows)]
-    choices = tuple(replace(own, label=f"Split by {own.label}") for own in view.role_choices(Role.BENCHMARK, few))
-    text = "Most names stand in several rows, which are ranked together as if run on the same tasks."
-    view.tell(Level.ASSUMPTION, text, choices, option="--where COLUMN=VALUE")
-
-
-def _label_columns(view: View) -> list[int]:
-    """Columns that describe a row rather than measure it, the most telling first."""
-    described = [view.roles.columns[role] for role in (Role.VERSION, Role.DATE) if role in view]
-    return described + [c for c in view.unused() if not any(map(is_value, view.column_by_id(c).sample[:20]))]
-
-
-def _differences(view: View, described: list[int], rows: list[int]) -> list[str]:
-    """The first thing that tells namesakes apart."""
-    for column in described if len(rows) < 20 else ():
-        cells = [view.column_by_id(column)[row] for row in rows]
-        if len(set(cells)) == len(rows) and all(0 < len(cell) <= 24 for cell in cells):
-            return cells
-    return [f"row {row + 1}" for row in rows]

@@ -1,121 +1,170 @@
-"""A leaderboard's costs, and the unit that they are in."""
+"""A leaderboard's costs and token counts, and the unit that they are in."""
 
 import re
-from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
-from percorrect.core.figures import count
+from percorrect.core.figures import shorten
+from percorrect.core.notices import Code, Level, Notice
+from percorrect.core.reasons import Why
 from percorrect.core.roles import Role
-from percorrect.core.table import Floats, Mask
-from percorrect.document.value import Logs
-from percorrect.economics.candidates import Texts
-from percorrect.interpret import prices
-from percorrect.interpret.boards.rates import Rates
-from percorrect.interpret.columns import money, tokens
-from percorrect.interpret.columns.view import View
-from percorrect.interpret.notices import Choice, Level
-from percorrect.interpret.values import headers, labels
-from percorrect.interpret.values.headers import PER_CORRECT, UNITS
+from percorrect.core.table import Floats
+from percorrect.interpret.columns import context, cost_column, money, tokens
+from percorrect.interpret.columns.columns import Columns
+from percorrect.interpret.columns.figures import read_figures
+from percorrect.interpret.facts import VISIBLE, Costs, Prices, TokenUse
+from percorrect.interpret.findings import Findings
+from percorrect.interpret.readings import Answer, Standing, Topic
+from percorrect.interpret.values import headers, labels, units
+from percorrect.interpret.values.units import PER_TOKENS, UNITS
+
+# A cost within this factor of its tokens times their price is in their unit.
+_AGREEMENT = 2.5
 
 
-@dataclass(frozen=True)
-class Costs:
-    """For the rows to rank. The fields are those of `Candidates`."""
-
-    listed: Floats
-    per_task: Floats
-    unit: Texts
-    currency: Texts
-    rounding: Floats
-    estimated: Mask
-    # Rows with tokens that wait for a price.
-    waiting: Mask
+def column_unit(columns: Columns) -> str:
+    """The unit of the cost as a whole, as the buyer, the header or a known board gives it."""
+    own = money.cost_columns(columns)
+    header = columns.grid.titles[own[0]] if own else ""
+    return columns.sheet.cost_unit or units.cost_unit(header) or _board_unit(columns)
 
 
-def column_unit(view: View) -> str:
-    """The unit of the cost column as a whole."""
-    return view.sheet.cost_unit or headers.cost_unit(view.header(Role.COST)) or _board_unit(view)
-
-
-def _board_unit(view: View) -> str:
+def _board_unit(columns: Columns) -> str:
     """A known board's unit holds for its own cost column, not for another that the user picks."""
-    own = map(headers.words, view.roles.board.get("headers", ()))
-    return view.roles.board["cost_unit"] if headers.words(headers.last_level(view.header(Role.COST))) in own else ""
+    own = map(headers.words, columns.roles.board.get("headers", ()))
+    return (
+        columns.roles.board["cost_unit"] if headers.words(headers.last_level(columns.header(Role.COST))) in own else ""
+    )
 
 
-def read_costs(view: View, logs: Logs, rates: Rates) -> Costs:
+def read_costs(
+    columns: Columns, findings: Findings, tasks: Floats, use: TokenUse | None, prices: Prices | None
+) -> Costs | None:
     """A cost of zero is unknown: a board prints it for models that it did not meter."""
-    rows = view.rows
-    amounts, divisor, codes, currencies = money.read_amounts(view)
-    listed, currency = np.where(amounts > 0, amounts, np.nan)[rows], currencies[codes[rows]]
-    unit = np.full(len(rows), column_unit(view), object)
-    rounding, estimated, waiting = np.zeros(len(rows)), np.zeros(len(rows), bool), np.zeros(len(rows), bool)
-    if Role.COST in view:
-        cells = view.numbers(Role.COST)
-        own_unit, estimated = cells.part("unit")[rows], cells.part("estimated")[rows]
-        unit = np.where(own_unit == "", unit, own_unit)
-        if (amounts > 0).any():
-            # $160 in a column of cents has only lost its zeros.
-            decimals = np.maximum(cells.decimals, np.floor(np.median(cells.decimals[amounts > 0])))
-            rounding = np.nan_to_num((0.5 * 10.0**-decimals / divisor)[rows] / listed)
-        if Role.COST in view.roles.guessed or _has_rival(view):
-            view.tell_guess(Role.COST, "The cost is")
-        tries = [column for column in view.unused() if headers.is_column_of("tries", view.titles[column])]
-        if tries and re.search("attempt|try", view.header(Role.COST), re.I):
-            text = f"{view.quoted(Role.COST)} is taken as a task's whole cost, and not multiplied by its retries."
-            view.tell(Level.ASSUMPTION, text, view="data")
-    if view.has_tokens:
-        from_tokens, waiting = _from_tokens(view, logs, listed, currency)
-        priced = (from_tokens != listed) & ~np.isnan(from_tokens)
-        token_unit = headers.cost_unit(view.header(Role.INPUT_TOKENS))
-        unit[priced] = token_unit if token_unit and Role.COST in view else view.sheet.cost_unit or token_unit
-        listed, rounding[priced] = from_tokens, 0
-    elif Role.COST not in view:
-        money.ask_for_cost(view)
-    rate, tasks = rates.rate[rows], rates.tasks[rows]
-    per_task = np.full(len(rows), np.nan)
-    for name in set(unit):
-        share = rate if name == PER_CORRECT else 1 / (tasks if name == "total" else headers.tasks_in(name) or np.nan)
-        per_task = np.where(unit == name, listed * share, per_task)
-    _tell_unit(view, set(unit[~np.isnan(listed)]), tasks)
-    return Costs(listed, per_task, unit, currency, rounding, estimated, waiting)
+    if (amounts := money.read_costs(columns, findings)) is None:
+        return None
+    rows, column = columns.rows, money.cost_columns(columns)[0]
+    figures = read_figures(columns, findings, column)
+    own_unit = figures.part("unit")
+    findings.flag(column, columns.grid.column(column), own_unit == PER_TOKENS, Why.NOT_PER_TASK)
+    is_known = (amounts.value > 0) & (own_unit != PER_TOKENS)
+    amount, own_unit = np.where(is_known, amounts.value, np.nan)[rows], own_unit[rows]
+    unit = column_unit(columns)
+    if ((own_unit == "") & ~np.isnan(amount)).any():
+        unit = _settle_unit(columns, findings, column, tasks, _unit_by_tokens(amount, tasks, use, prices))
+    # $160 in a column of cents has only lost its zeros.
+    decimals = (
+        np.maximum(figures.decimals, np.floor(np.median(figures.decimals[is_known]))) if is_known.any() else np.nan
+    )
+    half_step = (0.5 * 10.0**-decimals / amounts.divisor)[rows]
+    if re.search("attempt|try", columns.header(Role.COST), re.I):
+        if any(headers.is_column_of("tries", columns.grid.titles[other]) for other in columns.unused()):
+            findings.tell(Level.ASSUMPTION, Code.NOT_TIMES_TRIES, column=columns.title(Role.COST))
+    # Where the other costs are far above their last digit, a zero is not one of them rounded down.
+    could_be_rounded = (amounts.value[rows] == 0) & (np.nanmin(amount, initial=np.inf) <= 20 * half_step)
+    return Costs(
+        amount=amount,
+        unit=np.where((own_unit == "") | (own_unit == PER_TOKENS), unit, own_unit),
+        currency=amounts.currencies[amounts.codes[rows]],
+        rounding=np.nan_to_num(half_step / amount),
+        error=np.zeros(len(rows)),
+        rough=figures.part("estimated")[rows],
+        below=np.where(could_be_rounded, half_step, np.nan),
+    )
 
 
-def _has_rival(view: View) -> bool:
-    """Whether another column could be the cost, and is not just the same cost in another unit."""
-    unit = headers.cost_unit(view.header(Role.COST))
-    return any(headers.cost_unit(view.titles[other]) == unit for other in view.roles.others.get(Role.COST, ()))
+def _settle_unit(columns: Columns, findings: Findings, column: int, tasks: Floats, by_tokens: str) -> str:
+    title, stated = columns.grid.title(column), column_unit(columns)
+    said = {unit: words for unit, words in context.cost_units(columns.sheet.cells.table).items() if unit != PER_TOKENS}
+    if stated in said or stated == "total" or " per " in f" {headers.words(title)}":
+        # Beside a header that spells its unit out, only a batch is news.
+        said = {
+            unit: words
+            for unit, words in said.items()
+            if unit.startswith("per-") and stated not in said and stated != "total"
+        }
+    unit, standing, rivals = stated or by_tokens, Standing.SETTLED, [stated, *said]
+    if columns.sheet.cost_unit or _board_unit(columns):
+        notice = _as_read(columns, unit, tasks)
+    elif stated and by_tokens not in ("", stated):
+        standing, rivals = Standing.OPEN, [by_tokens]
+        notice = Notice(Level.QUESTION, Code.UNIT_AGAINST_TOKENS, column=title, unit=by_tokens)
+    elif said and not by_tokens:
+        unit, standing = next(iter(said)), Standing.OPEN
+        notice = Notice(Level.QUESTION, Code.UNIT_IN_TEXT, column=title, text=shorten(said[unit], 80))
+    elif not unit:
+        standing, notice = Standing.INDEXED, Notice(Level.UNIT, Code.WHICH_UNIT, column=title)
+    else:
+        notice = _as_read(columns, unit, tasks)
+    findings.decide(
+        Topic.UNIT,
+        standing,
+        notice,
+        columns.answers.unit(unit) if unit else None,
+        rivals=map(columns.answers.unit, filter(None, rivals)) if standing is Standing.OPEN else (),
+        others=[*map(columns.answers.unit, UNITS), *cost_column.as_token_prices(columns)],
+        column=column,
+    )
+    return unit
 
 
-def _from_tokens(view: View, logs: Logs, listed: Floats, currency: Texts) -> tuple[Floats, Mask]:
-    model, models = labels.read_labels(view.kept(Role.NAME))
-    counts = partial(tokens.read_tokens, view, model, models)
-    return prices.price_rows(view, logs, listed, counts, model, models, (currency == "") | (currency == "USD"))
-
-
-def _tell_unit(view: View, units: set[str], tasks: Floats) -> None:
-    def choices(*names: str) -> tuple[Choice, ...]:
-        return tuple(view.choice(UNITS[name].removeprefix("the ").capitalize(), cost_unit=name) for name in names)
-
-    what = view.quoted(Role.COST) if Role.COST in view else "the token count"
-    unit = column_unit(view)
-    others = choices(*(name for name in UNITS if name != unit))
+def _as_read(columns: Columns, unit: str, tasks: Floats) -> Notice:
     counts = np.unique(tasks[~np.isnan(tasks)])
-    if "" in units:
-        text = f"Is {what} per task, or the total for a run? Until then, models are ranked by cost index."
-        view.tell(Level.UNIT, text, choices(*UNITS), option="--cost-is task, or --cost-is total --tasks N")
-    elif "total" in units and not len(counts):
-        text = "Cost is the total for a run. Of how many tasks? Until then, models are ranked by cost index."
-        view.tell(Level.UNIT, text, others, entry=view.entry("Tasks", "tasks"), option="--tasks N")
-    elif unit in units:
-        phrase = headers.unit_phrase(unit)
-        if unit == "total":
-            phrase = (
-                f"the total for {count(counts[0], 'task')}" if len(counts) == 1 else "the total for each row's tasks"
+    is_plain = units.cost_unit(columns.header(Role.COST)) == unit and not (
+        columns.sheet.cost_unit or columns.sheet.tasks
+    )
+    board = [columns.roles.board["name"]] if _board_unit(columns) and not columns.sheet.cost_unit else []
+    level = Level.NOTE if is_plain else Level.ASSUMPTION
+    if unit == "total" and len(counts) == 1:
+        return Notice(level, Code.UNIT_IS_TOTAL, tasks=float(counts[0]), board=board)
+    return Notice(level, Code.UNIT_IS, unit=unit, board=board)
+
+
+def _unit_by_tokens(amount: Floats, tasks: Floats, use: TokenUse | None, prices: Prices | None) -> str:
+    """The unit in which the costs are what the table's own tokens and prices come to, or ""."""
+    if not (use and prices and use.unit):
+        return ""
+    implied = (use.counts[:VISIBLE].sum(axis=0) * prices.input + use.counts[VISIBLE:].sum(axis=0) * prices.output) / 1e6
+
+    def size(unit: str) -> Floats | float:
+        return tasks if unit == "total" else units.tasks_in(unit) or np.nan
+
+    gaps = {}
+    for unit in dict.fromkeys([use.unit, *UNITS]):
+        ratio = (
+            amount / np.where(implied > 0, implied, np.nan) * (1 if unit == use.unit else size(use.unit) / size(unit))
+        )
+        if (known := ratio[ratio > 0]).size:
+            gaps[unit] = abs(float(np.log(np.median(known))))
+    fitting = [unit for unit, gap in gaps.items() if gap < np.log(_AGREEMENT)]
+    return fitting[0] if len(fitting) == 1 else ""
+
+
+def read_token_use(columns: Columns, findings: Findings) -> TokenUse | None:
+    """The tokens in the rows to rank. Beside a cost, they count only if their unit is plain."""
+    roles = [role for role in (Role.INPUT_TOKENS, Role.OUTPUT_TOKENS, Role.TOTAL_TOKENS) if role in columns]
+    if not roles:
+        return None
+    has_cost, given = bool(money.cost_columns(columns)), columns.sheet.cost_unit or ""
+    # "Total tokens" are the input and the output together, of a task or of a run.
+    stated = units.cost_unit(re.sub("total tokens?|tokens total", "tokens", headers.words(columns.header(roles[0]))))
+    unit = (stated or given) if has_cost else (given or stated)
+    if has_cost and not unit:
+        return None
+    if not has_cost:
+        column, options = columns.id(roles[0]), [columns.answers.unit(own) for own in UNITS]
+        options.append(columns.answers.roles(Answer.AS_WRITTEN, dict.fromkeys(columns.holding(*roles), Role.IGNORE)))
+        if unit:
+            notice = Notice(Level.NOTE, Code.TOKENS_ARE, unit=unit)
+            findings.decide(
+                Topic.UNIT, Standing.SETTLED, notice, columns.answers.unit(unit), others=options, column=column
             )
-        stated = not view.sheet.cost_unit and headers.cost_unit(view.header(Role.COST)) == unit
-        board = f" ({view.roles.board['name']})" if _board_unit(view) and not view.sheet.cost_unit else ""
-        level = Level.NOTE if stated and not view.sheet.tasks else Level.ASSUMPTION
-        view.tell(level, f"Cost is read as {phrase}{board}.", others, option="--cost-is UNIT")
+        else:
+            standing, level = (
+                (Standing.INDEXED, Level.UNIT) if columns.splits_tokens else (Standing.OPEN, Level.QUESTION)
+            )
+            question = Notice(level, Code.WHICH_UNIT, column=columns.title(roles[0]))
+            findings.decide(Topic.UNIT, standing, question, others=options, column=column)
+    model, models = labels.read_labels(columns.kept(Role.NAME))
+    total = tokens.token_count(columns, findings, Role.TOTAL_TOKENS)
+    return TokenUse(tokens.read_tokens(columns, findings, model, models), np.where(total > 0, total, np.nan), unit)

@@ -1,12 +1,11 @@
 """The roles that only a leaderboard has: counts, the rate and its error bar."""
 
 import math
-import re
 from functools import partial
 
-from percorrect.core.roles import Role
-from percorrect.interpret.columns.survey import SCORE_ROLES, Survey
-from percorrect.interpret.values import headers
+from percorrect.core.roles import SCORE_ROLES, TOKEN_ROLES, Role
+from percorrect.interpret.columns.survey import Survey
+from percorrect.interpret.values import headers, units
 from percorrect.interpret.values.cells import read_count
 from percorrect.interpret.values.headers import HINT
 
@@ -17,30 +16,32 @@ def assign(survey: Survey) -> None:
     survey.take(Role.ERROR_BAR, survey.numeric(survey.named(Role.ERROR_BAR)))
     if not survey.chosen & SCORE_ROLES:
         _rate(survey)
+    survey.others[Role.RATE] = _possible_rates(survey)
     if Role.RATE in survey.held and not survey.board:
-        for role in (Role.COST, Role.ERROR_BAR):
-            _match_to_rate(survey, role)
+        _match_error_bar(survey)
 
 
 def _counts(survey: Survey) -> None:
-    totals = [place for place in survey.named(Role.TASKS) if _whole(survey, place) or not survey.column(place).sample]
-    survey.take(Role.TASKS, [place for place in totals if place in survey.named(Role.TASKS, hints=False)])
+    totals = [
+        column for column in survey.named(Role.TASKS) if _whole(survey, column) or not survey.cells(column).sample
+    ]
+    survey.take(Role.TASKS, [column for column in totals if column in survey.named(Role.TASKS, hints=False)])
     most = max(next(map(partial(_whole, survey), survey.holding(Role.TASKS) or totals), []), default=None)
-    survey.take(Role.CORRECT, [place for place in survey.named(Role.CORRECT) if _is_count(survey, place, most)])
+    survey.take(Role.CORRECT, [column for column in survey.named(Role.CORRECT) if _is_count(survey, column, most)])
     if Role.CORRECT in survey.held:
-        survey.take(Role.TASKS, [place for place in totals if place in survey.free])
+        survey.take(Role.TASKS, [column for column in totals if column in survey.free])
 
 
-def _whole(survey: Survey, place: int) -> list[float]:
+def _whole(survey: Survey, column: int) -> list[float]:
     """A column's figures, if they are mostly whole numbers without a sign of money or percent."""
-    figures = [f for f in map(read_count, survey.column(place).sample[:50]) if not math.isnan(f.value)]
+    figures = [f for f in map(read_count, survey.cells(column).sample[:50]) if not math.isnan(f.value)]
     whole = [f.value for f in figures if f.value.is_integer() and not (f.percent or f.currency or f.total > 0)]
     return whole if 2 * len(whole) > len(figures) else []
 
 
-def _is_count(survey: Survey, place: int, tasks: float | None) -> bool:
+def _is_count(survey: Survey, column: int, tasks: float | None) -> bool:
     """Whether "Resolved: 74" counts tasks rather than percent."""
-    figures, whole, title = survey.figures(place), _whole(survey, place), survey.titles[place]
+    figures, whole, title = survey.figures(column), _whole(survey, column), survey.titles[column]
     if not whole or any(figure.percent or figure.total > 0 for figure in figures):
         return False
     if not all(figure.value.is_integer() for figure in figures) and not 1000 <= max(whole) <= (tasks or 0):
@@ -51,52 +52,60 @@ def _is_count(survey: Survey, place: int, tasks: float | None) -> bool:
         return True
     if (headers.rank(Role.CORRECT, title) or 0) >= HINT:
         return bool(tasks and max(whole) <= tasks and (tasks < 100 or max(whole) > 100))
-    return bool(tasks or headers.out_of(title)) or max(whole) > 100 or "resolved" not in title.lower()
+    return bool(tasks or units.out_of(title)) or max(whole) > 100 or "resolved" not in title.lower()
 
 
 def _rate(survey: Survey) -> None:
-    def in_range(places: list[int]) -> list[int]:
-        return [p for p in places if headers.out_of(survey.titles[p]) or survey.mostly(p, lambda f: f.value <= 100)]
+    def in_range(ids: list[int]) -> list[int]:
+        return [c for c in ids if units.out_of(survey.titles[c]) or survey.mostly(c, lambda f: f.value <= 100)]
 
     exact, named = survey.named(Role.RATE, hints=False), in_range(survey.named(Role.RATE))
-    if Role.RATE in survey.held:
-        survey.others[Role.RATE] = named
-    if in_range(exact):
-        survey.take(Role.RATE, named)
-    if Role.RATE not in survey.held:
+    if not in_range(exact):
         survey.take(Role.ERROR_RATE, survey.numeric(survey.named(Role.ERROR_RATE)))
+        named.sort(key=lambda column: not headers.is_column_of("overall", survey.titles[column]))
+    if in_range(exact) or not survey.held.keys() & SCORE_ROLES:
+        survey.take(Role.RATE, named)
     if not survey.held.keys() & SCORE_ROLES:
-        survey.take(Role.RATE, named, guessed=True)
         survey.take(Role.RATE, exact)
-        survey.take(Role.RATE, _percentages(survey, survey.allowed(Role.RATE)), guessed=True)
-    _offer_rates(survey)
+        survey.take(Role.RATE, _shares(survey, survey.allowed(Role.RATE)), guessed=True)
+        survey.is_unmarked = Role.RATE not in survey.held
+        survey.take(Role.RATE, [c for c in _possible_rates(survey) if c in survey.allowed(Role.RATE)], guessed=True)
 
 
-def _percentages(survey: Survey, places: list[int]) -> list[int]:
-    return [place for place in places if survey.mostly(place, lambda figure: figure.percent or figure.total > 0)]
+def _shares(survey: Survey, ids: list[int]) -> list[int]:
+    """The columns that their header or their cells mark as shares."""
+    marked = (c for c in ids if units.says_percent(survey.titles[c]) and survey.figures(c))
+    return list(dict.fromkeys([*(c for c in ids if survey.mostly(c, lambda f: f.percent or f.total > 0)), *marked]))
 
 
-def _offer_rates(survey: Survey) -> None:
-    """The vaguer the header that was taken, the more columns could be the rate instead."""
-    offered = survey.others.setdefault(Role.RATE, [])
-    places = survey.allowed(Role.RATE) if survey.held.keys() & SCORE_ROLES else survey.free
-    possible = [place for place in places if survey.mostly(place, lambda figure: 0 <= figure.value <= 100)]
-    if any(map(partial(_is_vague, survey), survey.holding(Role.RATE))):
-        possible = [place for place in possible if not _whole(survey, place)]
-    elif survey.held.keys() & SCORE_ROLES:
-        possible = _percentages(survey, possible)
-    offered += [place for place in possible if place not in offered]
+def _possible_rates(survey: Survey) -> list[int]:
+    """Every free column that could be the rate: those named so first, and none that counts or costs something."""
+
+    def could_be(column: int) -> bool:
+        title = survey.titles[column]
+        if not survey.mostly(column, lambda f: f.value >= 0 and not f.currency and math.isnan(f.seconds)):
+            return False
+        if headers.rank(Role.RATE, title) is not None or _shares(survey, [column]):
+            return True
+        other_roles = (Role.COST, Role.TASKS, Role.DATE, Role.RUN, Role.VERSION, *TOKEN_ROLES)
+        is_other = any(headers.rank(role, title) is not None for role in other_roles) or headers.is_token_price(title)
+        in_range = survey.mostly(column, lambda figure: figure.value <= 100)
+        return in_range and not (is_other or headers.is_column_of("neither", title) or _numbers_rows(survey, column))
+
+    return list(filter(could_be, dict.fromkeys([*survey.named(Role.RATE), *survey.allowed(Role.RATE), *survey.free])))
 
 
-def _is_vague(survey: Survey, place: int) -> bool:
-    return not re.search(r"rate|accuracy|%|percent|pass|solved|correct", survey.titles[place], re.I)
+def _numbers_rows(survey: Survey, column: int) -> bool:
+    first = [figure.value for figure in survey.figures(column)[:3]]
+    return first in ([1, 2, 3], [0, 1, 2])
 
 
-def _match_to_rate(survey: Survey, role: Role) -> None:
-    """Where each benchmark has its own columns, take the one whose header shares most words with the rate's."""
-    if role in survey.held and role not in survey.chosen:
-        rivals = [survey.held[role], *(place for place in survey.others.get(role, ()) if place in survey.free)]
-        said = headers.qualifiers(survey.titles[survey.held[Role.RATE]]) - {"per", "total", "task"}
-        rivals.sort(key=lambda place: -len(said & headers.qualifiers(survey.titles[place])))
-        survey.free = sorted([*survey.free, survey.held.pop(role)])
-        survey.take(role, rivals)
+def _match_error_bar(survey: Survey) -> None:
+    """Where each benchmark has its own error bar, take the one that names the rate's."""
+    if Role.ERROR_BAR in survey.held and Role.ERROR_BAR not in survey.chosen:
+        bars = [survey.held[Role.ERROR_BAR], *(c for c in survey.others[Role.ERROR_BAR] if c in survey.free)]
+        benchmark = headers.subject(survey.titles[survey.held[Role.RATE]])
+        survey.release(Role.ERROR_BAR)
+        survey.take(
+            Role.ERROR_BAR, sorted(bars, key=lambda column: headers.subject(survey.titles[column]) != benchmark)
+        )

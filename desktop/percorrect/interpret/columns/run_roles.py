@@ -4,17 +4,47 @@ import math
 import re
 from functools import partial
 
-from percorrect.core.roles import Role
+from percorrect.core.roles import SCORE_ROLES, TOKEN_ROLES, Role
 from percorrect.core.table import FILE
 from percorrect.formats.records import KEY
-from percorrect.interpret.columns.survey import SCORE_ROLES, Survey
+from percorrect.interpret.columns.survey import Survey
 from percorrect.interpret.values import headers, outcomes
 
 
-def outcome_columns(survey: Survey) -> list[int]:
-    """Columns that say pass or fail for single attempts. Finding one makes the table a run table."""
+def assign_outcome(survey: Survey) -> None:
+    """Find the column that says pass or fail for single attempts, which makes the table a run table."""
     if survey.held.keys() & SCORE_ROLES:
+        return
+    named, possible = _named_outcomes(survey), _possible_outcomes(survey)
+    survey.take(Role.OUTCOME, named)
+    survey.take(Role.OUTCOME, possible, guessed=True)
+    if survey.is_run:
+        survey.others[Role.OUTCOME] = [column for column in dict.fromkeys(named + possible) if column in survey.free]
+
+
+def _possible_outcomes(survey: Survey) -> list[int]:
+    """Where each model stands beside task after task: the columns of verdicts or of scores from 0 to 1."""
+    tasks = [column for column in survey.filled(survey.named(Role.TASK)) if _is_task_id(survey, column)]
+    names = survey.holding(Role.NAME)
+    if (
+        not tasks
+        or (names and survey.rows_per_value(names[0]) <= 1)
+        or survey.numeric(survey.named(Role.TASKS, hints=False))
+    ):
         return []
+    other_roles = (Role.TASK, Role.ATTEMPT, Role.RUN, Role.COST, Role.ERROR, Role.LATENCY, Role.EFFORT, *TOKEN_ROLES)
+    found = {}
+    for column in survey.filled(survey.allowed(Role.RATE)):
+        title = survey.titles[column]
+        scores = {outcomes.read_score(cell) for cell in set(survey.cells(column).sample)}
+        if all(0 <= score <= 1 for score in scores) and all(headers.rank(role, title) is None for role in other_roles):
+            is_named, is_binary = headers.rank(Role.RATE, title) is not None, scores <= {0, 1}
+            if is_named or scores == {0, 1}:
+                found[column] = (not is_named, not is_binary)
+    return sorted(found, key=found.__getitem__)
+
+
+def _named_outcomes(survey: Survey) -> list[int]:
     tasks = survey.filled(survey.named(Role.TASK))
     numbered = any(map(partial(_is_task_id, survey), tasks)) or survey.named(Role.ATTEMPT)
     names = [*survey.holding(Role.NAME), *survey.named(Role.AGENT), *survey.labels(survey.named(Role.NAME))]
@@ -22,13 +52,13 @@ def outcome_columns(survey: Survey) -> list[int]:
     # As in a log, a model stands in row after row.
     listed = rows_each >= 4 or (rows_each > 1 and bool(tasks))
     summaries = any(
-        survey.mostly(place, lambda figure: figure.value not in (0, 1) or figure.percent)
-        for place in (*survey.named(Role.RATE), *survey.named(Role.CORRECT))
+        survey.mostly(column, lambda figure: figure.value not in (0, 1) or figure.percent)
+        for column in (*survey.named(Role.RATE), *survey.named(Role.CORRECT))
     )
     counted = survey.numeric(survey.named(Role.TASKS, hints=False))
 
-    def fits(place: int) -> bool:
-        cells, title = survey.column(place).sample, survey.titles[place]
+    def fits(column: int) -> bool:
+        cells, title = survey.cells(column).sample, survey.titles[column]
         scores = [score for score in map(outcomes.read_score, cells) if not math.isnan(score)]
         if not scores or 2 * len(scores) < len(cells):
             return False
@@ -48,8 +78,8 @@ def outcome_columns(survey: Survey) -> list[int]:
 
 def assign(survey: Survey) -> None:
     """Give out the roles that describe an attempt."""
-    keys = [place for place in survey.free if survey.titles[place] == KEY]
-    survey.take(Role.NAME, [place for place in keys if headers.look_like_models(survey.column(place).sample)])
+    keys = [column for column in survey.free if survey.titles[column] == KEY]
+    survey.take(Role.NAME, [column for column in keys if headers.look_like_models(survey.cells(column).sample)])
     survey.take(Role.ATTEMPT, survey.named(Role.ATTEMPT))
     survey.take(Role.TASK, _task_ids(survey))
     for role in (Role.CATEGORY, Role.ERROR, Role.STOP):
@@ -60,39 +90,41 @@ def assign(survey: Survey) -> None:
 def assign_variant(survey: Survey) -> None:
     """Whatever its header, a column whose few values are each tried on the same tasks tells entrants apart."""
     vacant = [role for role in (Role.NAME, Role.EFFORT, Role.AGENT) if role not in survey.held]
-    few = [p for p in survey.free if 1 < len(set(survey.column(p).sample)) <= 12 and not survey.figures(p)]
-    few = [place for place in few if survey.column(place).filled.all() and not _is_circumstance(survey.titles[place])]
+    few = [p for p in survey.free if 1 < len(set(survey.cells(p).sample)) <= 12 and not survey.figures(p)]
+    few = [
+        column for column in few if survey.cells(column).filled.all() and not _is_circumstance(survey.titles[column])
+    ]
     if not (vacant and few and Role.TASK in survey.held):
         return
     known = survey.holding(
         Role.TASK, Role.NAME, Role.AGENT, Role.EFFORT, Role.BENCHMARK, Role.CATEGORY, Role.ATTEMPT, Role.RUN
     )
     before = survey.combinations(known)
-    if before > 1 and 1.8 * before <= len(survey.column(known[0])):
-        for place in few:
-            crossed = 0.9 * before * len(survey.column(place).coded[1])
-            if survey.combinations([*known, place]) >= crossed:
-                survey.take(vacant[0], [place], guessed=True)
+    if before > 1 and 1.8 * before <= len(survey.cells(known[0])):
+        for column in few:
+            crossed = 0.9 * before * len(survey.cells(column).coded[1])
+            if survey.combinations([*known, column]) >= crossed:
+                survey.take(vacant[0], [column], guessed=True)
                 return
 
 
-def _is_task_id(survey: Survey, place: int) -> bool:
+def _is_task_id(survey: Survey, column: int) -> bool:
     """Whether a column surely names single tasks: its header says "task id", or "task" over t1, t2."""
-    rank = headers.rank(Role.TASK, survey.titles[place]) or 0
-    keys = list(set(survey.column(place).sample))
+    rank = headers.rank(Role.TASK, survey.titles[column]) or 0
+    keys = list(set(survey.cells(column).sample))
     return rank < 1 or (rank < 2 and len(keys) > 1 and headers.kind_of_keys(keys) == "task")
 
 
 def _task_ids(survey: Survey) -> list[int]:
     """A bare "id" may number the rows and not the tasks; a bare "task" may name a kind of task."""
-    places = survey.filled(survey.named(Role.TASK))
-    if not places or _is_task_id(survey, places[0]):
-        return places
-    repeating = [place for place in places if survey.rows_per_value(place) > 1]
+    ids = survey.filled(survey.named(Role.TASK))
+    if not ids or _is_task_id(survey, ids[0]):
+        return ids
+    repeating = [column for column in ids if survey.rows_per_value(column) > 1]
     if repeating:
         return sorted(repeating, key=survey.rows_per_value)
-    retried = Role.ATTEMPT in survey.held and len(survey.column(survey.held[Role.ATTEMPT]).coded[1]) > 1
-    return [] if retried else places
+    retried = Role.ATTEMPT in survey.held and len(survey.cells(survey.held[Role.ATTEMPT]).coded[1]) > 1
+    return [] if retried else ids
 
 
 def _is_circumstance(header: str) -> bool:

@@ -5,43 +5,52 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import numpy as np
-
 from percorrect.core.roles import Role
 from percorrect.core.table import Column
+from percorrect.interpret.columns.grid import combinations
 from percorrect.interpret.values import headers
 from percorrect.interpret.values.cells import Figure, read_figure
 from percorrect.interpret.values.headers import HINT
-
-# Any of these says how well a leaderboard's row did.
-SCORE_ROLES = frozenset({Role.RATE, Role.ERROR_RATE, Role.CORRECT})
 
 
 class Survey:
     """Columns go by their ids. The fields are those of `Roles`, with the columns that are still `free`."""
 
-    def __init__(self, titles: Mapping[int, str], column: Callable[[int], Column], chosen: Mapping[int, str]) -> None:
-        self.titles, self.column = titles, column
-        self.free = [place for place in titles if place not in chosen]
-        self.held = {Role(role): place for place, role in chosen.items() if place in titles and role != Role.IGNORE}
+    def __init__(self, titles: Mapping[int, str], cells: Callable[[int], Column], chosen: Mapping[int, Role]) -> None:
+        self.titles, self.cells = titles, cells
+        self.free = [column for column in titles if column not in chosen]
+        self.held: dict[Role, int] = {
+            role: column for column, role in chosen.items() if column in titles and role != Role.IGNORE
+        }
         self.chosen = set(self.held)
         self.others: dict[Role, list[int]] = {}
         self.guessed: set[Role] = set()
+        # The rate is only some column of figures, with nothing to say that they are shares.
+        self.is_unmarked = False
         self.board: Mapping[str, Any] = {}
+        self.groups: list[str] = []
+        self.group = ""
+        self.group_is_picked = False
+        self.other_rates: list[int] = []
 
     @property
     def is_run(self) -> bool:
         """Whether a row is one attempt."""
         return Role.OUTCOME in self.held
 
-    def take(self, role: Role, places: list[int], *, guessed: bool = False) -> None:
+    def take(self, role: Role, ids: list[int], *, guessed: bool = False) -> None:
         """Give a role that is still open to the first of these columns, and remember the others."""
-        if role not in self.held and places:
-            self.held[role] = places[0]
-            self.free.remove(places[0])
-            self.others[role] = places[1:]
+        if role not in self.held and ids:
+            self.held[role] = ids[0]
+            self.free.remove(ids[0])
+            self.others[role] = ids[1:]
             if guessed:
                 self.guessed.add(role)
+
+    def release(self, role: Role) -> None:
+        """Take a role back from its column."""
+        self.free = sorted([*self.free, self.held.pop(role)], key=list(self.titles).index)
+        self.guessed.discard(role)
 
     def holding(self, *roles: Role) -> list[int]:
         """The columns that have these roles."""
@@ -49,58 +58,55 @@ class Survey:
 
     def named(self, role: Role, *, hints: bool = True) -> list[int]:
         """Free columns whose headers fit a role, likeliest first. A mostly empty column comes last."""
-        ranks = {place: headers.rank(role, self.titles[place]) for place in self.free}
-        fitting = {place: rank for place, rank in ranks.items() if rank is not None and (hints or rank < HINT)}
-        return sorted(fitting, key=lambda place: (self._emptiness(place), fitting[place]))
+        ranks = {column: headers.rank(role, self.titles[column]) for column in self.free}
+        fitting = {column: rank for column, rank in ranks.items() if rank is not None and (hints or rank < HINT)}
+        return sorted(fitting, key=lambda column: (self._emptiness(column), fitting[column]))
 
     def allowed(self, role: Role) -> list[int]:
         """Free columns whose headers do not rule a role out."""
-        return [place for place in self.free if not headers.rules_out(role, self.titles[place])]
+        return [column for column in self.free if not headers.rules_out(role, self.titles[column])]
 
-    def _emptiness(self, place: int) -> int:
-        column = self.column(place)
-        return 2 if not column.sample else int(2 * column.filled.sum() < len(column))
+    def _emptiness(self, column: int) -> int:
+        cells = self.cells(column)
+        return 2 if not cells.sample else int(2 * cells.filled.sum() < len(cells))
 
-    def filled(self, places: list[int]) -> list[int]:
+    def filled(self, ids: list[int]) -> list[int]:
         """The columns that have any cell."""
-        return [place for place in places if self.column(place).sample]
+        return [column for column in ids if self.cells(column).sample]
 
-    def figures(self, place: int) -> list[Figure]:
+    def figures(self, column: int) -> list[Figure]:
         """The readable figures in a sample of a column, or none if it is mostly words."""
-        column = self.column(place)
+        cells = self.cells(column)
 
         def read() -> list[Figure]:
-            sampled = [read_figure(cell) for cell in column.sample[:: max(1, len(column.sample) // 50)]]
+            sampled = [read_figure(cell) for cell in cells.sample[:: max(1, len(cells.sample) // 50)]]
             found = [figure for figure in sampled if not math.isnan(figure.value)]
             return found if 2 * len(found) >= sum(bool(figure.problem) for figure in sampled) else []
 
-        return column.memo("sampled figures", read)
+        return cells.memo("sampled figures", read)
 
-    def numeric(self, places: list[int]) -> list[int]:
+    def numeric(self, ids: list[int]) -> list[int]:
         """The columns that hold figures."""
-        return [place for place in places if self.figures(place)]
+        return [column for column in ids if self.figures(column)]
 
-    def mostly(self, place: int, test: Callable[[Figure], object]) -> bool:
+    def mostly(self, column: int, test: Callable[[Figure], object]) -> bool:
         """Whether most of a column's figures pass a test."""
-        figures = self.figures(place)
+        figures = self.figures(column)
         return 2 * sum(bool(test(figure)) for figure in figures) > len(figures)
 
-    def labels(self, places: list[int]) -> list[int]:
+    def labels(self, ids: list[int]) -> list[int]:
         """Columns that hold labels. Under "reasoning" or "system", a log can as well hold whole paragraphs."""
-        filled = self.filled(places)
-        return [p for p in filled if not (self.is_run and _is_prose(self.titles[p], self.column(p).sample))]
+        filled = self.filled(ids)
+        return [p for p in filled if not (self.is_run and _is_prose(self.titles[p], self.cells(p).sample))]
 
-    def combinations(self, places: list[int]) -> int:
+    def combinations(self, ids: list[int]) -> int:
         """How many different rows these columns have."""
-        key = np.zeros(len(self.column(places[0])), np.int64)
-        for place in places:
-            key = key * 1_000_003 + self.column(place).coded[0]
-        return int(np.count_nonzero(np.diff(np.sort(key)))) + bool(len(key))
+        return combinations([self.cells(column) for column in ids])
 
-    def rows_per_value(self, place: int) -> float:
+    def rows_per_value(self, column: int) -> float:
         """In how many rows each of a column's values stands, on average."""
-        column = self.column(place)
-        return int(column.filled.sum()) / max(1, int(column.coded[1].filled.sum()))
+        cells = self.cells(column)
+        return int(cells.filled.sum()) / max(1, int(cells.coded[1].filled.sum()))
 
 
 def _is_prose(header: str, cells: list[str]) -> bool:

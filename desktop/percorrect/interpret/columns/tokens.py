@@ -4,52 +4,53 @@ import re
 
 import numpy as np
 
-from percorrect.core.roles import Role
+from percorrect.core.reasons import Why
+from percorrect.core.roles import TOKEN_ROLES, Role
 from percorrect.core.table import Floats, Ints, Mask
-from percorrect.interpret.columns.roles import TOKEN_ROLES
-from percorrect.interpret.columns.view import View
-from percorrect.interpret.values import headers
+from percorrect.interpret.columns.columns import Columns
+from percorrect.interpret.columns.figures import flag, read_figures
+from percorrect.interpret.facts import CACHED, FRESH, REASONING, VISIBLE, WRITTEN
+from percorrect.interpret.findings import Findings
+from percorrect.interpret.values import headers, units
 
-# The rows of the array that `read_tokens` gives.
-FRESH, CACHED, WRITTEN, VISIBLE, REASONING = range(5)
 # If reasoning were counted apart, it would exceed the output in some row of a log this long.
 _ENOUGH_ROWS = 20
 
 
-def _columns(view: View, role: Role) -> list[int]:
+def _holders(columns: Columns, role: Role) -> list[int]:
     """A log of several providers' replies has each count under several headers, each in its own rows."""
-    if role not in view:
+    if role not in columns:
         return []
-    first = view.roles.columns[role]
-    others = (c for c in view.roles.others.get(role, ()) if view.roles.of(c) is None and view.roles.is_run)
-    return [first, *(c for c in others if not (view.column_by_id(c).filled & view[role].filled).any())]
+    first = columns.roles.columns[role]
+    others = (c for c in columns.roles.others.get(role, ()) if columns.roles.of(c) is None and columns.roles.is_run)
+    return [first, *(c for c in others if not (columns.grid.column(c).filled & columns[role].filled).any())]
 
 
-def token_count(view: View, role: Role) -> Floats:
+def token_count(columns: Columns, findings: Findings, role: Role) -> Floats:
     """One kind of token as written, in the rows to rank."""
-    counts: Floats = np.broadcast_to(np.nan, len(view.ids))
-    for place, column in enumerate(_columns(view, role)):
-        whole = not view.cells.table.typed and view.roles.is_run
-        own = view.numbers(column, counts=whole or view.column_by_id(column).contains(",")).value
-        if (multiple := headers.multiple(view.titles[column])) != 1:
-            own = view.numbers(column).value * multiple
+    counts: Floats = np.broadcast_to(np.nan, len(columns.grid))
+    for place, column in enumerate(_holders(columns, role)):
+        whole = not columns.sheet.cells.table.typed and columns.roles.is_run
+        own = read_figures(columns, findings, column, counts=whole or columns.grid.column(column).contains(",")).value
+        if (multiple := units.multiple(columns.grid.titles[column])) != 1:
+            own = read_figures(columns, findings, column).value * multiple
         counts = np.fmax(counts, own) if place else own
-    view.flag(role, counts < 0, "is negative")
-    return counts if len(view.rows) == len(counts) else counts[view.rows]
+    flag(columns, findings, role, counts < 0, Why.NEGATIVE)
+    return counts if len(columns.rows) == len(counts) else counts[columns.rows]
 
 
-def _is_under(view: View, role: Role, pattern: str) -> Mask:
+def _is_under(columns: Columns, role: Role, pattern: str) -> Mask:
     """The rows whose count of this kind stands under a header with these words."""
-    found = np.zeros(len(view.rows), bool)
-    for column in _columns(view, role):
-        if re.search(pattern, headers.words(view.titles[column])):
-            found |= view.column_by_id(column).filled[view.rows]
+    found = np.zeros(len(columns.rows), bool)
+    for column in _holders(columns, role):
+        if re.search(pattern, headers.words(columns.grid.titles[column])):
+            found |= columns.grid.column(column).filled[columns.rows]
     return found
 
 
-def read_tokens(view: View, model: Ints, models: list[str]) -> Floats:
-    """Five disjoint counts for each row to rank, all NaN where input or output is unknown."""
-    given, cached, written, output, reasoning, total = (token_count(view, role) for role in TOKEN_ROLES)
+def read_tokens(columns: Columns, findings: Findings, model: Ints, models: list[str]) -> Floats:
+    """Five disjoint counts for each row to rank, with NaN for the input or the output where that is unknown."""
+    given, cached, written, output, reasoning, total = (token_count(columns, findings, role) for role in TOKEN_ROLES)
     tokens = np.empty((5, len(model)))
     for kind, counts in enumerate((given, cached, written, output, reasoning)):
         np.fmax(counts, 0, out=tokens[kind])
@@ -64,19 +65,23 @@ def read_tokens(view: View, model: Ints, models: list[str]) -> Floats:
     surplus = total - given - output
     if cache.any():
         # These are Anthropic's and Inspect's words, and "prompt tokens" is OpenAI's for the whole input.
-        apart = _is_under(view, Role.CACHED_TOKENS, "cache read input|input tokens cache read")
+        apart = _is_under(columns, Role.CACHED_TOKENS, "cache read input|input tokens cache read")
         apart |= is_from("claude|anthropic")[model]
-        apart &= ~_is_under(view, Role.INPUT_TOKENS, r"prompt token|\bn input")
-        apart |= in_any_row(cache > given)[model] | _is_under(view, Role.INPUT_TOKENS, "uncached|fresh")
+        apart &= ~_is_under(columns, Role.INPUT_TOKENS, r"prompt token|\bn input")
+        apart |= in_any_row(cache > given)[model] | _is_under(columns, Role.INPUT_TOKENS, "uncached|fresh")
         apart = _by_total(apart, surplus, cache, thought)
         tokens[FRESH] -= np.where(apart, 0, np.minimum(cache, tokens[FRESH]))
     if thought.any():
         few = np.bincount(model[thought > 0], minlength=len(models)) < _ENOUGH_ROWS
         apart = (in_any_row(thought > output) | (is_from("gemini") & few))[model]
-        apart |= _is_under(view, Role.OUTPUT_TOKENS, "visible") | _is_under(view, Role.REASONING_TOKENS, "thoughts")
+        apart |= _is_under(columns, Role.OUTPUT_TOKENS, "visible") | _is_under(
+            columns, Role.REASONING_TOKENS, "thoughts"
+        )
         apart = _by_total(apart, surplus, thought, cache)
         tokens[VISIBLE] -= np.where(apart, 0, np.minimum(thought, tokens[VISIBLE]))
-    tokens[:, ~((given >= 0) & (output >= 0) & (given + output + cache + thought > 0))] = np.nan
+    used = tokens.any(axis=0)
+    tokens[:VISIBLE, ~(used & (given >= 0))] = np.nan
+    tokens[VISIBLE:, ~(used & (output >= 0))] = np.nan
     return tokens
 
 

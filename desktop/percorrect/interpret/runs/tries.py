@@ -5,29 +5,32 @@ Retries stop at the first pass, and together are one answer to their task. Repea
 
 import numpy as np
 
+from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.roles import Role
 from percorrect.core.table import FILE, Ints, Mask
-from percorrect.interpret.columns.view import View
-from percorrect.interpret.notices import Level
+from percorrect.document.sources import Tries
+from percorrect.interpret.columns.columns import Columns
+from percorrect.interpret.findings import Findings
+from percorrect.interpret.readings import Answer, Standing, Topic
 
 
-def numbers(view: View, role: Role) -> Ints:
+def numbers(columns: Columns, role: Role) -> Ints:
     """The order of a column's values, in which "run-2" comes before "run-10"; all zero without the column."""
-    if role not in view:
-        return np.zeros(len(view.rows), np.int32)
-    codes, distinct = view.kept(role).coded
+    if role not in columns:
+        return np.zeros(len(columns.rows), np.int32)
+    codes, distinct = columns.kept(role).coded
     values = (
         distinct.apply("replace_substring_regex", r"^\D*$", "0").apply("replace_substring_regex", r"^\D+", "").floats()
     )
     return codes if values is None or len(np.unique(values)) < len(values) else np.argsort(np.argsort(values))[codes]
 
 
-def read_samples(view: View, candidate: Ints, task: Ints, passed: Mask) -> tuple[Ints, Ints]:
+def read_samples(columns: Columns, findings: Findings, candidate: Ints, task: Ints, passed: Mask) -> tuple[Ints, Ints]:
     """The sample that each attempt belongs to, and its place in it."""
-    size, chosen = len(task), view.sheet.tries
+    size, chosen = len(task), columns.sheet.tries
     group = candidate.astype(np.int64) * (int(task.max(initial=0)) + 1) + task
-    attempt, run = numbers(view, Role.ATTEMPT), numbers(view, Role.RUN)
-    if chosen == "retries" and Role.ATTEMPT not in view:
+    attempt, run = numbers(columns, Role.ATTEMPT), numbers(columns, Role.RUN)
+    if chosen == "retries" and Role.ATTEMPT not in columns:
         attempt, run = run, attempt
     order, place = _chains(group, run, attempt)
     if not place.any() and attempt.any() and run.any():
@@ -35,15 +38,15 @@ def read_samples(view: View, candidate: Ints, task: Ints, passed: Mask) -> tuple
         unsplit = _chains(group, np.zeros_like(run), attempt)
         order, place = unsplit if chosen == "retries" or not _goes_on(passed, *unsplit) else (order, place)
     goes_on = _goes_on(passed, order, place)
-    files = [column for column, title in view.titles.items() if title == FILE]
+    files = [column for column, title in columns.grid.titles.items() if title == FILE]
     if goes_on and files and attempt.any() and not run.any():
-        order, place = _chains(group, view.column_by_id(files[0]).take(view.rows).coded[0], attempt)
+        order, place = _chains(group, columns.grid.column(files[0]).take(columns.rows).coded[0], attempt)
         goes_on = _goes_on(passed, order, place)
     if chosen == "repeats" or (goes_on and not chosen):
         place = np.zeros(size, np.int32)
     starts = place == 0
     repeated = bool((np.diff(group[order][starts]) == 0).any())
-    _tell(view, retried=bool(place.any()), repeated=repeated)
+    _tell(columns, findings, retried=bool(place.any()), repeated=repeated)
     sample, try_number = np.empty(size, np.int32), np.empty(size, np.int32)
     sample[order], try_number[order] = np.cumsum(starts) - 1, place
     return sample, try_number
@@ -68,13 +71,11 @@ def _goes_on(passed: Mask, order: Ints, place: Ints) -> bool:
     return bool((passed[order][:-1] & (place[1:] > 0)).any())
 
 
-def _tell(view: View, *, retried: bool, repeated: bool) -> None:
-    if retried:
-        within = " within each trial" if repeated else ""
-        text = f"Tries are read as retries{within}: a task is correct if any try passed, and costs all of them."
-        other = "repeats"
-    elif repeated:
-        text, other = "Tries are read as repeats: each is a sample of its task.", "retries"
-    else:
-        return
-    view.tell(Level.ASSUMPTION, text, (view.choice(f"Read as {other}", tries=other),), option=f"--tries {other}")
+def _tell(columns: Columns, findings: Findings, *, retried: bool, repeated: bool) -> None:
+    if retried or repeated:
+        kinds: tuple[Tries, ...] = ("retries", "repeats")
+        options = [columns.answers.setting(Answer.TRIES, kind, tries=kind) for kind in kinds]
+        code = Code.REPEATS if not retried else Code.RETRIES_IN_TRIALS if repeated else Code.RETRIES
+        findings.decide(
+            Topic.TRIES, Standing.SETTLED, Notice(Level.ASSUMPTION, code), options[not retried], others=options
+        )

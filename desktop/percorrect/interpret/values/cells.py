@@ -6,46 +6,17 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from percorrect.core import currencies
+from percorrect.core.currencies import CENTS
 from percorrect.core.figures import shorten
-from percorrect.interpret.values import headers
+from percorrect.core.reasons import Reason, Why
+from percorrect.interpret.values import headers, units
 
 NAN = math.nan
-CENTS = "¢"
 # No count or amount is larger, and a figure nearer to zero than its inverse is rounding noise.
 LARGEST = 1e15
 
-_SIGNS = {
-    "$": "USD",
-    "US$": "USD",
-    "€": "EUR",
-    "£": "GBP",
-    "¥": "JPY",
-    "₹": "INR",
-    "₩": "KRW",
-    "¢": CENTS,
-    "C$": "CAD",
-    "CA$": "CAD",
-    "A$": "AUD",
-    "AU$": "AUD",
-    "R$": "BRL",
-    "S$": "SGD",
-    "HK$": "HKD",
-    "NZ$": "NZD",
-    "CN¥": "CNY",
-    "RMB": "CNY",
-    "元": "CNY",
-    "円": "JPY",
-    "ZŁ": "PLN",
-    "KR": "kr",
-    "CT": CENTS,
-    "CENT": CENTS,
-    "CENTS": CENTS,
-    "DOLLARS": "USD",
-    "EURO": "EUR",
-    "EUROS": "EUR",
-}
-_CODES = "USD|EUR|GBP|JPY|CNY|INR|KRW|CHF|CAD|AUD|NZD|SGD|HKD|BRL|MXN|SEK|NOK|DKK|PLN|CZK|ZAR|AED|ILS"
-_CURRENCY = "|".join([*map(re.escape, sorted(_SIGNS, key=len, reverse=True)), _CODES])
+_CURRENCY = currencies.PATTERN
 _EMOJI = "\U0001f000-\U0001faff\u2600-\u27bf\u2b50\ufe0f\u200d"
 _LINK = re.compile(r"\[([^\[\]]+)\]\([^)]*\)")
 _FIGURE_DECORATION = re.compile(
@@ -74,6 +45,11 @@ _MISSING = re.compile(
     r"|free|subscription|included|local|self.hosted",
     re.I,
 )
+_PAIR = re.compile(
+    r"([^/|]*\d[^/|]*?)(?: ?in(?:put)?)? ?[/|] ?([^/|\d]{0,4}\d[\d.,]*(?: ?[$€£元円₽])?)"
+    r"(?: ?out(?:put)?)?(?: ?(?:/|per ).*)?",
+    re.I,
+)
 _SECONDS = {"ms": 0.001, "s": 1.0, "sec": 1.0, "secs": 1.0, "seconds": 1.0, "min": 60.0}
 
 
@@ -92,22 +68,20 @@ class Figure(NamedTuple):
     # The length of the printed unit of time.
     seconds: float = NAN
     estimated: bool = False
-    problem: str = ""
+    problem: Reason | None = None
 
 
 class _Unreadable(Exception):
-    pass
+    def __init__(self, why: Why, **details: object) -> None:
+        self.why, self.details = why, details
 
 
-def currency_in(text: str) -> str:
-    """The currency that a header or a label names, CENTS, or ""."""
-    found = re.findall(rf"(?<![a-z])(?:{_CURRENCY})(?![a-z])|[$€£¥¢]", text.replace("_", " "), re.I)
-    named = [_currency(sign) for sign in found]
-    return next((currency for currency in named if currency != "USD"), "USD" if named else "")
+class _Printed(NamedTuple):
+    """The number at the start of a cell."""
 
-
-def _currency(sign: str) -> str:
-    return _SIGNS.get(sign.upper(), sign.upper())
+    value: float
+    decimals: int
+    percent: bool
 
 
 def read_name(text: str) -> str:
@@ -128,10 +102,10 @@ def read_figure(text: str, mark: str = ".") -> Figure:
         return Figure()
     try:
         if not (found := _FIGURE.fullmatch(cleaned)):
-            raise _Unreadable("is only a bound" if re.match(r"[<>≤≥] ?\W?\d", cleaned) else "is not a number")
+            raise _Unreadable(Why.ONLY_A_BOUND if re.match(r"[<>≤≥] ?\W?\d", cleaned) else Why.NOT_A_NUMBER)
         return _figure(found, mark)
     except _Unreadable as error:
-        return Figure(problem=f"“{shorten(text, 40)}” {error}")
+        return Figure(problem=Reason(error.why, cell=shorten(text, 40), **error.details))
 
 
 def read_amount(text: str) -> float:
@@ -145,53 +119,85 @@ def read_count(text: str) -> Figure:
     return read_figure(text, "." if "," in text else ",")
 
 
+def read_pair(text: str, mark: str = ".") -> tuple[Figure, Figure] | None:
+    """The two amounts of a cell such as $2/$12."""
+    if not (found := _PAIR.fullmatch(text[:100].replace("*", ""))):
+        return None
+    first, second = read_figure(found[1], mark), read_figure(found[2], mark)
+    return (first, second) if first.value >= 0 and second.value >= 0 and not first.percent else None
+
+
 def _figure(found: re.Match[str], mark: str) -> Figure:
+    """A cell is a number, then perhaps a margin, then perhaps counts, then remarks."""
+    figure = Figure(*_leading_number(found, mark))
+    figure, rest = _with_margin(figure, found["rest"], mark)
+    figure, rest = _with_counts(figure, rest, found, mark)
+    figure = _with_remarks(figure, rest, found)
+    return figure._replace(value=-figure.value) if "-" in (found["sign"] or found["late_sign"] or "") else figure
+
+
+def _leading_number(found: re.Match[str], mark: str) -> _Printed:
     percent = bool(found["percent"])
     value, decimals = _number(found["digits"], mark, small=percent or bool(found["power"] or found["times"] == "M"))
     power = int(found["power"] or 0) + {"": 0, "k": 3, "m": 6}[(found["times"] or "").lower()]
     value = float(f"{value:.{min(decimals, 30)}f}e{power}")
     if value > LARGEST:
-        raise _Unreadable("is too large")
-    value = value if value >= 1 / LARGEST else 0.0
-    margin = correct = total = NAN
-    rest = found["rest"]
-    if spread := _MARGIN.search(rest):
-        margin = max(_number(digits, mark, small=True)[0] for digits in spread.group(1, 3, 4) if digits)
-        percent |= bool(spread[2])
-        rest = rest.replace(spread[0], "").strip()
+        raise _Unreadable(Why.TOO_LARGE)
+    return _Printed(value if value >= 1 / LARGEST else 0.0, max(-15, min(decimals - power, 15)), percent)
+
+
+def _with_margin(figure: Figure, rest: str, mark: str) -> tuple[Figure, str]:
+    """Take "± 1.2" or "+2/-3" out of the rest."""
+    if not (spread := _MARGIN.search(rest)):
+        return figure, rest
+    margin = max(_number(digits, mark, small=True)[0] for digits in spread.group(1, 3, 4) if digits)
+    figure = figure._replace(margin=margin, percent=figure.percent or bool(spread[2]))
+    return figure, rest.replace(spread[0], "").strip()
+
+
+def _with_counts(figure: Figure, rest: str, found: re.Match[str], mark: str) -> tuple[Figure, str]:
+    """Read "57% (40/70)", "198/225" and "72 (80%)"."""
     if counts := _COUNTS.search(rest):
-        correct, total = (_count(digits) for digits in counts.groups())
-    elif not percent and (whole := _OUT_OF.match(rest)):
-        total, rest = _count(whole[1]), rest[whole.end() :]
-        if not total.is_integer():
-            raise _Unreadable("is not a single number")
-        correct = value = _count(found["digits"]) if decimals == 3 and total >= 1000 else value
-    elif not (percent or found["before"] or found["after"]) and (share := _SHARE.fullmatch(rest)):
-        (value, decimals), percent = _number(share[1], mark, small=True), True
+        return figure._replace(correct=_count(counts[1]), total=_count(counts[2])), rest
+    if figure.percent:
+        return figure, rest
+    if whole := _OUT_OF.match(rest):
+        if not (total := _count(whole[1])).is_integer():
+            raise _Unreadable(Why.NOT_ONE_NUMBER)
+        # Out of 2.000, 1.600 is no fraction.
+        correct = _count(found["digits"]) if figure.decimals == 3 and total >= 1000 else figure.value
+        return figure._replace(value=correct, correct=correct, total=total), rest[whole.end() :]
+    if not (found["before"] or found["after"]) and (share := _SHARE.fullmatch(rest)):
+        value, decimals = _number(share[1], mark, small=True)
+        return figure._replace(value=value, decimals=decimals, percent=True), rest
+    return figure, rest
+
+
+def _with_remarks(figure: Figure, rest: str, found: re.Match[str]) -> Figure:
+    """What is left may give a currency or a unit, or call the figure an estimate. Anything else makes it unusable."""
     estimated = bool(found["about"] or _ESTIMATE.search(rest))
     rest = _SECOND_FIGURE.sub("", rest).strip()
-    unit = headers.cost_unit(rest) if rest else ""
+    unit = _unit(rest) if rest else ""
     bare = _ESTIMATE.sub("", _ASIDE.sub("", rest)).strip(" .")
-    if not unit and re.search(r"token|month|hour|\bper\b|/ ?(?:1 ?)?[a-z]", rest, re.I):
-        raise _Unreadable("is not an amount per task")
-    if (
-        bare
-        and not (unit and re.match(r"/|per |for |total|each", bare, re.I))
-        and bare not in {*_SECONDS, "tasks", "tokens"}
-    ):
-        raise _Unreadable("is not a single number")
-    return Figure(
-        value=-value if "-" in (found["sign"] or found["late_sign"] or "") else value,
-        decimals=max(-15, min(decimals - power, 15)),
-        percent=percent,
-        currency=currency_in(f"{found['before'] or ''} {found['after'] or ''} {rest}"),
+    is_unit = unit and re.match(r"/|per |for |total|each", bare, re.I)
+    if bare and not is_unit and bare not in {*_SECONDS, "tasks", "tokens"}:
+        raise _Unreadable(Why.NOT_ONE_NUMBER)
+    return figure._replace(
+        currency=currencies.named_in(f"{found['before'] or ''} {found['after'] or ''} {rest}"),
         unit=unit,
-        margin=margin,
-        correct=correct,
-        total=total,
         seconds=_SECONDS.get(bare, NAN),
         estimated=estimated,
     )
+
+
+def _unit(remarks: str) -> str:
+    if unit := units.cost_unit(remarks):
+        return unit
+    if re.search(r"/|\bper\b", remarks) and headers.is_token_price(f"price {remarks}"):
+        return units.PER_TOKENS
+    if re.search(r"month|hour|\bper\b|/ ?(?:1 ?)?[a-z]", remarks, re.I):
+        raise _Unreadable(Why.NOT_PER_TASK)
+    return ""
 
 
 def _count(digits: str) -> float:
@@ -203,7 +209,7 @@ def _number(digits: str, mark: str, *, small: bool = False) -> tuple[float, int]
     digits = re.sub(r"[ '’]", "", digits).removesuffix(".")
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
         if not (mark or small):
-            raise _Unreadable(f"could be {digits.replace(',', '.')} or {digits[:-4]}{digits[-3:]}")
+            raise _Unreadable(Why.OPEN_DECIMAL, small=digits.replace(",", "."), large=digits[:-4] + digits[-3:])
         point = digits[-4] if small else mark
     elif re.fullmatch(r"\d*[.,]?\d+", digits):
         point = "," if "," in digits else "."
@@ -212,8 +218,8 @@ def _number(digits: str, mark: str, *, small: bool = False) -> tuple[float, int]
     elif re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?", digits):
         point = ","
     else:
-        raise _Unreadable("is not a number")
+        raise _Unreadable(Why.NOT_A_NUMBER)
     whole, _, fraction = digits.partition(point)
     if len(whole) > 30:
-        raise _Unreadable("is too large")
+        raise _Unreadable(Why.TOO_LARGE)
     return float(f"{re.sub('[.,]', '', whole) or 0}.{fraction or 0}"), len(fraction)

@@ -5,11 +5,8 @@ import re
 from contextlib import suppress
 
 import numpy as np
-from numpy.typing import NDArray
 
-from percorrect.core.table import Column
-
-Days = NDArray[np.datetime64]
+from percorrect.core.table import Column, Days
 
 _EXCEL_EPOCH = datetime.date(1899, 12, 30)
 _UNIX_EPOCH = datetime.date(1970, 1, 1)

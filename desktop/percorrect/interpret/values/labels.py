@@ -37,12 +37,11 @@ def read_labels(column: Column) -> tuple[Ints, list[str]]:
     return merged.astype(np.int32)[codes], labels
 
 
-def full_name(parts: Parts, *, with_agent: bool, with_effort: bool) -> str:
+def full_name(name: str, agent: str | None, effort: str | None) -> str:
     """A name that tells a candidate from the same model under another agent or effort."""
-    name, agent, effort = parts
-    if agent and (with_agent or not name) and not _mentions(name, agent):
+    if agent and not _mentions(name, agent):
         name = agent if not name or _mentions(agent, name) else f"{agent} + {name}"
-    if name and effort and with_effort and not _mentions(name, effort):
+    if name and effort and not _mentions(name, effort):
         name = f"{name} ({effort})"
     return name
 

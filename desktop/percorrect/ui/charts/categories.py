@@ -13,8 +13,7 @@ from percorrect.core.roles import Role
 from percorrect.document.value import Document
 from percorrect.report.categories import by_category
 from percorrect.ui.controls import theme
-from percorrect.ui.controls.widgets import label, tip
-from percorrect.ui.grid.model import ROOT, Index
+from percorrect.ui.controls.widgets import ROOT, Index, label, tip
 from percorrect.ui.state.store import Store
 
 _ROLE = Qt.ItemDataRole
@@ -113,8 +112,8 @@ class CategoryView(QWidget):
             self._store.change("Category", partial(self._filtered, self.model.matrix.names[column]))
 
     def _filtered(self, category: str, document: Document) -> Document:
-        for view in self._store.report.analysis.reading.views:
-            if (column := view.roles.columns.get(Role.CATEGORY)) is not None:
-                values = None if view.sheet.where.get(column) == (category,) else (category,)
-                document = document.with_filter(view.place, column, values)
+        for source in self._store.report.sources:
+            if (column := source.columns.roles.columns.get(Role.CATEGORY)) is not None:
+                values = None if source.columns.sheet.where.get(column) == (category,) else (category,)
+                document = document.with_filter(source.index, column, values)
         return document

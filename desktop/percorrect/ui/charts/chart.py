@@ -160,7 +160,8 @@ class Chart(QWidget):
     def name(self, row: int, x: float, y: float, *, bold: bool = False) -> None:
         """Ask for a candidate's name beside a point. Earlier requests get the better places."""
         anchor = QPointF(*self.pixels(x, y)[0])
-        self._wanted.append(Label(self.report.name(row), anchor, theme.font(0.88, bold=bold), self.colour(row)))
+        text = f"{self.report.name(row)}{' ≈' if self.report.is_estimated[row] else ''}"
+        self._wanted.append(Label(text, anchor, theme.font(0.88, bold=bold), self.colour(row)))
 
     def render_to(self, painter: QPainter) -> None:
         """Draw the chart afresh on any device."""
@@ -169,7 +170,14 @@ class Chart(QWidget):
 
     def _whole_state(self) -> object:
         look = (self.size(), self.devicePixelRatioF(), theme.colours["base"].rgb())
-        return self.report.field, self.report.ranking.basis, self.selected, look, self.state()
+        return (
+            self.report.field,
+            self.report.ranking.basis,
+            self.selected,
+            look,
+            self.state(),
+            bool(self.report.questions),
+        )
 
     def _draw_picture(self, painter: QPainter) -> None:
         # pyqtgraph's pens are measured in the device's own pixels.
@@ -216,6 +224,9 @@ class Chart(QWidget):
             painter.drawPixmap(0, 0, self._picture[1])
             if self.report.ranking.leader is not None:
                 self.overlay(painter)
+            if self.report.questions:
+                painter.setOpacity(0.7)
+                painter.fillRect(self.rect(), theme.colours["base"])
 
     def row_at(self, at: QPointF) -> int | None:
         """The candidate whose mark is under a point."""

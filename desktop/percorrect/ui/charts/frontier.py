@@ -32,6 +32,8 @@ class FrontierChart(Chart):
         wide, tall = max(right - left, 0.01), max(top - bottom, 0.005)
         across, up = (left - 0.1 * wide, right + 0.08 * wide), (bottom - 0.06 * tall, top + 0.12 * tall)
         title = "Cost per task" if report.priced else report.cost_title
+        estimated = report.is_estimated[ranked]
+        title += ", estimated" if estimated.all() else ", estimated if hollow" if estimated.any() else ""
         self.frame(
             across, up, log_money_ticks(report, *across), percent_ticks(*up), (f"{title} (log scale)", "Correct")
         )
@@ -42,7 +44,9 @@ class FrontierChart(Chart):
             first = np.full((cells[:, 0].max() + 1, cells[:, 1].max() + 1), -1)
             first[cells[:, 0], cells[:, 1]] = rest
             rest = first[first >= 0]
-        self.dots(x[rest], y[rest], rest, theme.colours["dot"], 7)
+        measured, guessed = rest[~report.is_estimated[rest]], rest[report.is_estimated[rest]]
+        self.dots(x[measured], y[measured], measured, theme.colours["dot"], 7)
+        self.dots(x[guessed], y[guessed], guessed, theme.colours["base"], 7, theme.colours["faint"])
         if len(hull) > 1:
             self.line(x[hull], y[hull], theme.colours["muted"], 1.2)
         if (high > low).any():
@@ -52,6 +56,10 @@ class FrontierChart(Chart):
         marked = np.array(list(dict.fromkeys([*named.tolist(), *hull.tolist()]))[::-1])
         sizes = [15 if row == leader else 10 for row in marked]
         self.dots(x[marked], y[marked], marked, [self.colour(row) for row in marked], sizes, theme.colours["base"])
+        if len(hollow := marked[report.is_estimated[marked]]):
+            self.dots(
+                x[hollow], y[hollow], hollow, theme.colours["base"], [8 if row == leader else 5 for row in hollow]
+            )
         if self.selected:
             ring = pg.mkPen(theme.colours["text"], width=1.5)
             self.dots(x[self.selected], y[self.selected], np.array(self.selected), pg.mkBrush(None), 19, ring)

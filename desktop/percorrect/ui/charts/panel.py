@@ -7,11 +7,11 @@ from PySide6.QtCore import QBuffer, QIODevice, QPoint, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication, QStackedWidget, QVBoxLayout, QWidget
 
+from percorrect.catalog import extras
 from percorrect.core import atomic
 from percorrect.core.errors import InputError
 from percorrect.core.table import Ints
 from percorrect.economics.attempts import MEASURED_SUCCESS
-from percorrect.interpret import extras
 from percorrect.ui.charts.categories import CategoryView
 from percorrect.ui.charts.chart import Chart
 from percorrect.ui.charts.frontier import FrontierChart
@@ -110,11 +110,13 @@ class ChartPanel(QWidget):
         else:
             self.categories.model.show_report(self._store)
 
-    def _set_mode(self, mode: object) -> None:
-        self.winners.mode = str(mode)
+    def _set_mode(self, mode: str) -> None:
+        self.winners.mode = mode
         self._refresh()
 
     def _menu(self, at: QPoint) -> None:
+        if self._store.report.questions:
+            return
         menu = popup_menu(self)
         add_item(menu, "Copy chart", self.copy)
         add_item(menu, "Save as PNG…", lambda: self.save(".png"))

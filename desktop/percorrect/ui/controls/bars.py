@@ -28,8 +28,8 @@ class LinkLabel(QLabel):
         # Queued, since a link's action may replace this very label.
         self.linkActivated.connect(self._follow, Qt.ConnectionType.QueuedConnection)
 
-    def say(self, sentences: Sequence[Sentence]) -> None:
-        """Show these."""
+    def say(self, sentences: Sequence[Sentence], between: str = " ") -> None:
+        """Show these, with some markup between them."""
         self.sentences, self.links, parts = sentences, [], []
         style = f"color: {theme.colours['accent'].name()}; text-decoration: none; white-space: pre"
         for text, links in sentences:
@@ -39,7 +39,7 @@ class LinkLabel(QLabel):
             )
             parts.append(f"{html.escape(text)} {' &nbsp;|&nbsp; '.join(anchors)}".strip())
             self.links += links
-        self.setText(" &nbsp;·&nbsp; ".join(parts))
+        self.setText(between.join(parts))
 
     def _follow(self, number: str) -> None:
         if int(number) < len(self.links):
@@ -47,7 +47,7 @@ class LinkLabel(QLabel):
 
 
 class Banner(QFrame):
-    """One message across the top of the window, until it is answered, dismissed or replaced."""
+    """One message at the foot of the window, where it moves nothing, until it is answered, dismissed or replaced."""
 
     def __init__(self) -> None:
         super().__init__()

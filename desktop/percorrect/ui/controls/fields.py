@@ -1,7 +1,7 @@
 """Boxes and lists that show a setting and change it."""
 
-import math
 from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
@@ -9,22 +9,10 @@ from PySide6.QtWidgets import QComboBox, QToolTip
 
 from percorrect.core.errors import InputError
 from percorrect.core.figures import shorten
-from percorrect.edits import editing
-from percorrect.interpret.values.cells import read_amount
+from percorrect.edits.typed import typed_number
 from percorrect.ui.controls.widgets import TextBox, tip
 
-
-def typed_number(text: str, low: float, high: float) -> float | None:
-    """What the user typed, which may be arithmetic; None if nothing. Where at most 100 fits, 0.8 is 80%."""
-    if not text.strip():
-        return None
-    number = editing.calculate(text) if text.startswith("=") else read_amount(text)
-    if high <= 100 and number < 1 and (text.startswith("=") or "%" not in text):
-        number *= 100
-    if math.isnan(number) or not low <= number <= high:
-        wanted = f"from {low:g} to {high:g}" if high < 1e15 else f"of {low:g} or more"
-        raise InputError(f"“{shorten(text, 30)}” is not a number {wanted}.")
-    return number
+T = TypeVar("T")
 
 
 class NumberBox(TextBox):
@@ -78,17 +66,17 @@ class NumberBox(TextBox):
             self.style().polish(self)
 
 
-class Picker(QComboBox):
+class Picker(QComboBox, Generic[T]):
     """A choice among labelled values."""
 
-    def __init__(self, name: str, accept: Callable[[object], object]) -> None:
+    def __init__(self, name: str, accept: Callable[[T], object]) -> None:
         super().__init__()
-        self._options: Sequence[tuple[str, object]] = ()
+        self._options: Sequence[tuple[str, T]] = ()
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.activated.connect(lambda place: accept(self._options[place][1]))
 
-    def show_options(self, options: Sequence[tuple[str, object]], current: object) -> None:
+    def show_options(self, options: Sequence[tuple[str, T]], current: T) -> None:
         """Follow the document."""
         if options != self._options:
             self._options = options

@@ -1,29 +1,30 @@
-"""The few dialogs: a line of text, a column's values, a file name, and whether to save."""
+"""The few dialogs: a line of text, numbers, a choice, a file name, and questions of yes or no."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import (
-    QCheckBox,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
+    QFormLayout,
     QInputDialog,
     QLineEdit,
     QListWidget,
-    QListWidgetItem,
     QMessageBox,
+    QTextBrowser,
     QVBoxLayout,
     QWidget,
 )
 
-from percorrect.core.figures import shorten
-from percorrect.interpret.columns.view import View
-from percorrect.ui.state.store import Store
+from percorrect.core.errors import InputError
+from percorrect.core.figures import plain, shorten
+from percorrect.edits.typed import typed_number
+from percorrect.ui.controls.widgets import html_table, label
 
-_MOST_VALUES = 2_000
-_ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_MOST_CHOICES = 2_000
 
 
 def ask_text(parent: QWidget, title: str, question: str, text: str, accept: Callable[[str], object]) -> None:
@@ -37,46 +38,98 @@ def ask_text(parent: QWidget, title: str, question: str, text: str, accept: Call
     dialog.open()
 
 
-def ask_filter(parent: QWidget, store: Store, view: View, column: int) -> None:
-    """Ask which of a column's values to keep."""
-    title = shorten(view.cells.title(column))
-    if len(view.column_by_id(column).coded[1]) > _MOST_VALUES:
-        store.failed.emit(f"“{title}” has more than {_MOST_VALUES:,} different values, too many to pick from.")
-        return
+def ask_numbers(
+    parent: QWidget, title: str, fields: Mapping[str, float | None], accept: Callable[[list[float]], object]
+) -> None:
+    """Ask for some numbers, of which a blank is zero. The dialog stays while `accept` refuses them."""
     dialog = QDialog(parent)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setWindowTitle(f"Filter by {title}")
-    search, everything, choices = QLineEdit(), QCheckBox("&All"), QListWidget()
-    search.setPlaceholderText("Search")
-    search.setAccessibleName("Search the values")
-    choices.setAccessibleName("Values to keep")
-    kept = view.sheet.where.get(column)
-    items: dict[str, QListWidgetItem] = {}
-    for value, rows in sorted(view.values(column).items()):
-        items[value] = QListWidgetItem(f"{shorten(value) or '(blank)'}  ({rows:,})", choices)
-        items[value].setCheckState(_ON if kept is None or value.casefold() in map(str.casefold, kept) else _OFF)
+    dialog.setWindowTitle(title)
+    form, complaint = QFormLayout(dialog), label(name="complaint", wrap=True)
+    boxes = [QLineEdit("" if number is None else plain(number)) for number in fields.values()]
+    for question, box in zip(fields, boxes, strict=True):
+        box.setAccessibleName(question)
+        form.addRow(label(question), box)
 
-    def tick(wanted: Callable[[str], bool], *, hide: bool = False) -> None:
-        for value, item in items.items():
-            item.setCheckState(_ON if wanted(value) else _OFF)
-            item.setHidden(hide and not wanted(value))
+    def finish() -> None:
+        try:
+            accept([typed_number(box.text()) or 0.0 for box in boxes])
+        except InputError as error:
+            complaint.setText(str(error))
+            complaint.show()
+        else:
+            dialog.accept()
 
-    def accept() -> None:
-        values = tuple(value for value, item in items.items() if item.checkState() == _ON)
-        chosen = None if len(values) == len(items) else values
-        store.change("Filter", view.filtering(column, chosen))
-
-    everything.setChecked(kept is None)
-    everything.toggled.connect(lambda on: tick(lambda _: on))
-    search.textEdited.connect(lambda text: tick(lambda value: text.casefold() in value.casefold(), hide=True))
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-    dialog.accepted.connect(accept)
-    layout = QVBoxLayout(dialog)
-    for widget in (search, everything, choices, buttons):
-        layout.addWidget(widget)
+    form.addRow(complaint)
+    complaint.hide()
+    form.addRow(ok_and_cancel(dialog, finish))
+    boxes[0].selectAll()
     dialog.open()
+
+
+def ask_number(parent: QWidget, title: str, question: str, accept: Callable[[float], object]) -> None:
+    """Ask for one number above zero."""
+
+    def positive(numbers: list[float]) -> None:
+        if not numbers[0]:
+            raise InputError("Type a number above zero.")
+        accept(numbers[0])
+
+    ask_numbers(parent, title, {question: None}, positive)
+
+
+def ask_choice(parent: QWidget, title: str, names: Sequence[str], accept: Callable[[int], object]) -> None:
+    """Ask for one of many names, found by typing a part of it."""
+    dialog = QDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(title)
+    search, choices = QLineEdit(), QListWidget()
+    search.setPlaceholderText("Search")
+    search.setAccessibleName("Search the names")
+    choices.setAccessibleName(title)
+    shown: list[int] = []
+
+    def narrow(text: str) -> None:
+        shown[:] = islice(
+            (index for index, name in enumerate(names) if text.casefold() in name.casefold()), _MOST_CHOICES
+        )
+        choices.clear()
+        choices.addItems([shorten(names[index], 100) for index in shown])
+        choices.setCurrentRow(0)
+
+    def finish() -> None:
+        if shown:
+            dialog.accept()
+            accept(shown[choices.currentRow()])
+
+    narrow("")
+    search.textEdited.connect(narrow)
+    choices.itemDoubleClicked.connect(finish)
+    layout = QVBoxLayout(dialog)
+    for widget in (search, choices, ok_and_cancel(dialog, finish)):
+        layout.addWidget(widget)
+    dialog.resize(460, 420)
+    dialog.open()
+
+
+def ok_and_cancel(dialog: QDialog, finish: Callable[[], object]) -> QDialogButtonBox:
+    """A dialog's two buttons."""
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    buttons.accepted.connect(finish)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
+
+
+def show_list(parent: QWidget, title: str, entries: Sequence[tuple[str, str]]) -> None:
+    """Show labelled lines beside the window."""
+    dialog, text = QDialog(parent), QTextBrowser()
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(title)
+    text.setAccessibleName(title)
+    text.setHtml(html_table(entries[:_MOST_CHOICES]))
+    QVBoxLayout(dialog).addWidget(text)
+    dialog.resize(720, 420)
+    dialog.show()
 
 
 def _folder() -> Path:
@@ -123,6 +176,19 @@ def ask_to_save(parent: QWidget, name: str) -> bool | None:
     buttons = QMessageBox.StandardButton
     answer = _ask(parent, f"Save the changes to {name}?", buttons.Save | buttons.Discard | buttons.Cancel)
     return {buttons.Save: True, buttons.Discard: False}.get(answer)
+
+
+def ask_to_confirm(parent: QWidget, guess: str, questions: str, going_on: str, unsure: str = "") -> bool | None:
+    """Whether a table was read rightly: True if so, False to go on `unsure`, and None to go back."""
+    box = QMessageBox(QMessageBox.Icon.Question, "percorrect", "", QMessageBox.StandardButton.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"Is this how the table reads?\n\n{guess}\n\n{questions}")
+    yes = box.addButton(going_on, QMessageBox.ButtonRole.AcceptRole)
+    later = box.addButton(unsure, QMessageBox.ButtonRole.ActionRole) if unsure else None
+    box.exec()
+    clicked = box.clickedButton()
+    box.deleteLater()
+    return True if clicked is yes else False if later and clicked is later else None
 
 
 def _ask(parent: QWidget, question: str, buttons: QMessageBox.StandardButton) -> QMessageBox.StandardButton:

@@ -2,15 +2,16 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtGui import QColor
 
 from percorrect.report.report import Report
-from percorrect.ui.controls import theme
 
 # The part of the track that runs evenly from zero to the first power of ten.
 _ZERO = 0.07
 _MOST_DECADES = 10
+_colour = cache(QColor)
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,8 @@ class Scale:
 
 
 def winner_colours(report: Report) -> dict[int, QColor]:
-    """A colour for each candidate that wins somewhere. Counting from the most accurate keeps them across bases."""
-    winners = [band.winner for band in report.ranking.bands] if report.priced else report.field.hull.tolist()
-    return {row: QColor(theme.SERIES[place % len(theme.SERIES)]) for place, row in enumerate(reversed(winners))}
+    """The colour of each candidate on the frontier."""
+    return {row: _colour(code) for row, code in report.palette.colours(report.analysis).items()}
 
 
 def tick_text(report: Report, amount: float) -> str:

@@ -28,13 +28,12 @@ _COLOURS = {
     "bar": ("#d6e5f6", "#2d4361"),
     "winner": ("#e0f4ea", "#203d34"),
     "notice": ("#fff7df", "#38321f"),
+    "asking": ("#d99a00", "#c99a2e"),
     "offer": ("#e6f0fc", "#22344d"),
     "error": ("#fde7e5", "#4a2626"),
     "bad": ("#b3261e", "#ff9a91"),
     "edited": ("#c76a00", "#f2a744"),
 }
-# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
-SERIES = ("#0072b2", "#009e73", "#56b4e9", "#e69f00", "#cc79a7", "#8a6fb0", "#d55e00", "#8c8c2e")
 SCHEMES = ("system", "light", "dark")
 
 # The colours in force. Painting code reads this, so a change of theme needs only a repaint.

@@ -2,14 +2,17 @@
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QAction, QFontMetrics, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLabel, QLineEdit, QMenu, QSizePolicy, QTabBar, QVBoxLayout, QWidget
 
 from percorrect.core.figures import shorten
 from percorrect.ui.controls import theme
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
 
 
 def tip(text: str) -> str:
@@ -126,3 +129,9 @@ class Line(QWidget):
             painter.setPen(theme.colours[self._colour])
             text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def html_table(rows: Iterable[tuple[str, str]]) -> str:
+    """Terms and what there is to say of each, as markup."""
+    cells = (f"<tr><td><b>{html.escape(term)}</b></td><td>{html.escape(meaning)}</td></tr>" for term, meaning in rows)
+    return f"<table cellpadding=4>{''.join(cells)}</table>"

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
 )
 
 from percorrect.core.errors import InputError
-from percorrect.edits import editing
-from percorrect.ui.controls.widgets import TextBox
-from percorrect.ui.grid.model import Index, SheetModel
+from percorrect.document import editing
+from percorrect.ui.controls.widgets import Index, TextBox
+from percorrect.ui.grid.model import SheetModel
 from percorrect.ui.grid.view import SheetView
 
 _KEY = Qt.Key
@@ -125,7 +125,6 @@ class EditableView(SheetView):
             column = self._tabbed_from
         start = column if self._tabbed_from is None else self._tabbed_from
         self._tabbed_from = start if key == _KEY.Key_Tab else None
-        # A row typed into a large table is still being read, so the cursor cannot pass it yet.
         row = min(max(row + down, 0), self.sheet.rowCount() - 1)
         self.go_to(row, min(max(column + across, 0), self.sheet.columnCount() - 1))
 

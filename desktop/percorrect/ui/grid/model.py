@@ -1,23 +1,18 @@
 """What the two sheets' models share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
 from percorrect.core.table import Ints, Mask
-from percorrect.document.value import Document
-from percorrect.ui.controls.widgets import tip
+from percorrect.document.value import Change
+from percorrect.edits.cells import Block
+from percorrect.ui.controls.widgets import ROOT, Index, tip
 from percorrect.ui.state.store import Store
 
-Index = QModelIndex | QPersistentModelIndex
-# Text for each row and column, by position.
-Block = Mapping[tuple[int, int], str]
-Change = Callable[[Document], Document]
-
-ROOT = QModelIndex()
 _DISPLAY, _EDIT, _TOOLTIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole, Qt.ItemDataRole.ToolTipRole
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable

@@ -1,36 +1,31 @@
 """The Ranking sheet: the report's columns, in the order that the user asked for."""
 
 import json
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QSettings
 
-from percorrect.core.errors import InputError
+from percorrect.catalog.analysis import moved
 from percorrect.core.figures import shorten, unmistakable
+from percorrect.core.reasons import Why, has_reason
 from percorrect.core.roles import Role
 from percorrect.core.table import Column, Floats, Ints, Mask
-from percorrect.document.value import Document
-from percorrect.edits import editing
+from percorrect.document.cells import Cells
+from percorrect.document.value import Change
+from percorrect.edits import cells as edits
+from percorrect.edits.cells import Block
 from percorrect.export.text import shown_rows
-from percorrect.interpret.columns.view import View
 from percorrect.interpret.values.cells import read_figure
 from percorrect.report import columns
 from percorrect.report.column import Kind, Output
-from percorrect.report.report import Report
 from percorrect.ui.controls import theme
 from percorrect.ui.controls.scale import winner_colours
-from percorrect.ui.grid.model import Block, Change, Heading, Look, SheetModel, edit_note, positions
+from percorrect.ui.grid.model import Heading, Look, SheetModel, edit_note, positions
 from percorrect.ui.state.store import Store
 
-_NOT_AN_INPUT = (
-    "Only a leaderboard's names, rates and costs can be typed here. "
-    "A row that is worked out from attempts or runs is changed on the Data sheet."
-)
 _BAR_ROWS = 20
 
 
@@ -69,11 +64,11 @@ class RankingModel(SheetModel):
             )
             for output in outputs
         ]
-        boards = any(not view.roles.is_run for view in report.analysis.reading.views)
+        boards = edits.board_for_new_rows(report.analysis) is not None
 
         def swap() -> None:
             self.report, self.outputs, self._values = report, outputs, {}
-            self._colours, self._ranked_by = winner_colours(report), ranked_by
+            self._colours, self._ranked_by = {} if report.questions else winner_colours(report), ranked_by
             self.name_column = outputs.index(columns.NAME)
             by_rank = sort_key == ranked_by.key and not descending
             self.order = report.rows if by_rank else self._sorted(columns.BY_KEY[sort_key], descending)
@@ -143,22 +138,30 @@ class RankingModel(SheetModel):
         cells = zip(
             order.tolist(), self._column(output)[order].tolist(), report.field.is_ranked[order].tolist(), strict=True
         )
-        views = report.analysis.reading.views
         leader, ranks_by, is_name = report.ranking.leader, output is self._ranked_by, output is columns.NAME
         fill = "" if output.source else "computed"
         longest = report.ranking.score[report.ranking.order[:_BAR_ROWS][-1]] if ranks_by and leader is not None else 0
-        edited = any(view.roles.columns.get(output.source) in view.cells.edits for view in views if output.source)
+        edited = any(
+            own.columns.roles.columns.get(output.source) in own.grid.cells.edits
+            for own in report.sources
+            if output.source
+        )
+        is_guess, is_money = bool(report.questions), output.kind is Kind.MONEY
         looks = []
         for row, value, ranked in cells:
             text = output.text(report, row, value) if ranked or output.source else ""
             worded = output.kind is not Kind.TEXT and text[:1].islower() and output.kind is not Kind.YES_NO
+            if is_money and text and not worded and report.is_estimated[row]:
+                text = f"≈{text}"
+            if output is columns.TOKEN_PRICE and has_reason(report.field.reasons[[row]], Why.NO_PRICE)[0]:
+                text, ranked = "type in/out", False
             looks.append(
                 Look(
-                    f"{text}  (baseline)" if is_name and row == report.ranking.baseline else text,
-                    "muted" if worded or not ranked or output is columns.RANK else "text",
-                    "winner" if row == leader else fill,
+                    f"{text}  (today)" if is_name and row == report.ranking.baseline else text,
+                    "faint" if is_guess else "muted" if worded or not ranked or output is columns.RANK else "text",
+                    "winner" if row == leader and not is_guess else fill,
                     ranks_by,
-                    min(1, value / longest) if longest and ranked else 0,
+                    min(1, value / longest) if longest and ranked and not is_guess else 0,
                     (self._colours.get(row) or theme.colours["dot" if ranked else "grid"]) if is_name else None,
                     "edited" if edited and self._original(row, output) is not None else "",
                 )
@@ -169,7 +172,7 @@ class RankingModel(SheetModel):
 
     def reason(self, row: int) -> str:
         """Why the row at a position is not ranked, or ""."""
-        reason = self.report.field.reasons[self.order[row]] if row < len(self.order) else ""
+        reason = self.report.reason(self.order[row]) if row < len(self.order) else ""
         return reason and f"Not ranked: {shorten(reason, 200)}"
 
     def copier(self, rows: Ints, chosen: Sequence[int]) -> Callable[[], list[list[str]]]:
@@ -180,31 +183,31 @@ class RankingModel(SheetModel):
         )
         return lambda: [row[: len(outputs)] for row in shown_rows(report, outputs, order)[1:]]
 
-    def _source_cell(self, candidate: int, output: Output) -> tuple[View, int, int | None] | None:
+    def _source_cell(self, candidate: int, output: Output) -> tuple[Cells, int, int | None] | None:
         """The table, row id and column id behind an input."""
-        origin = editing.row_of(self.report.candidates.keys[candidate])
+        origin = self.report.analysis.cell_row(candidate)
         if not (origin and output.source):
             return None
-        view = self.report.analysis.reading.views[origin[0]]
-        return view, origin[1], view.roles.columns.get(output.source)
+        columns = self.report.sources[origin[0]].columns
+        return columns.grid.cells, origin[1], columns.roles.columns.get(output.source)
 
     def _original(self, candidate: int, output: Output) -> str | None:
         """What an edited input was."""
-        view, row, column = self._source_cell(candidate, output) or (None, 0, None)
-        return (
-            view.cells.original(row, column) if view and column is not None and view.cells.edited(row, column) else None
-        )
+        cells, row, column = self._source_cell(candidate, output) or (None, 0, None)
+        return cells.original(row, column) if cells and column is not None and cells.edited(row, column) else None
 
     def edit_text(self, row: int, column: int) -> str | None:
         output = self.outputs[column]
         if row >= len(self.order):
             return "" if output.source else None
         candidate = int(self.order[row])
+        value = self._column(output)[candidate]
+        if output in (columns.VENDOR, columns.TOKEN_PRICE):
+            return value or ""
         if not (found := self._source_cell(candidate, output)):
             return None
-        view, row_id, source = found
-        cell = "" if source is None else view.cells.text(row_id, source)
-        value = self._column(output)[candidate]
+        cells, row_id, source = found
+        cell = "" if source is None else cells.text(row_id, source)
         if output.source is Role.RATE and "%" not in cell and value == value:
             return f"{value * 100:.6g}%"
         if output.source is Role.COST and value == value and read_figure(cell).value != value:
@@ -226,20 +229,16 @@ class RankingModel(SheetModel):
         return np.append(known, np.zeros(self.rowCount() - len(known), bool))
 
     def writer(self) -> Callable[[Block], Change]:
-        report, outputs, order = self.report, self.outputs, self.order
-        return lambda block: partial(_write, report, outputs, order, block)
+        analysis, roles, order = self.report.analysis, [output.source for output in self.outputs], self.order
+        return lambda block: lambda document: edits.write_ranking(document, analysis, order, roles, block)
 
     def anchor(self, rows: Ints) -> Callable[[], Ints]:
-        field, size = self.report.field, len(self.order)
+        before, size = self.report.analysis, len(self.order)
         candidates = np.append(self.order, -1)[np.minimum(rows, size)]
 
         def find() -> Ints:
-            now = self.report.field
-            moved = candidates
-            if now is not field:
-                found = (now.find(field.candidates.keys[row]) if row >= 0 else None for row in candidates.tolist())
-                moved = np.array([-1 if row is None else row for row in found], np.intp)
-            places: Ints = positions(self.order, len(now.rate))[moved]
+            now = self.report.analysis
+            places: Ints = positions(self.order, len(now.field.rate))[moved(before, now, candidates)]
             if (blank := candidates < 0).any():
                 # What was the blank row is now the model typed into it.
                 places[blank] = self._newest() if len(self.order) > size else len(self.order)
@@ -248,39 +247,12 @@ class RankingModel(SheetModel):
         return find
 
     def _newest(self) -> int:
-        keys = self.report.candidates.keys.tolist()
-        newest = max(range(len(keys)), key=lambda row: editing.row_of(keys[row]) or (0, 0))
-        return int(np.flatnonzero(self.order == newest)[0])
+        analysis, board = self.report.analysis, edits.board_for_new_rows(self.report.analysis)
+        entry = analysis.catalog.roster.in_row(board.index, board.grid.cells.size[0] - 1) if board else None
+        row = None if entry is None else analysis.row_of(entry)
+        return len(self.order) if row is None else int(np.flatnonzero(self.order == row)[0])
 
     def matches(self, text: str) -> Ints:
         wanted = text.casefold()
         rows = np.flatnonzero([wanted in name.casefold() for name in self.report.candidates.names[self.order].tolist()])
         return rows * len(self.outputs) + self.name_column
-
-
-def _write(report: Report, outputs: list[Output], order: Ints, block: Block, document: Document) -> Document:
-    """Inputs go to the source cells behind them; rows beyond the last model go to the last leaderboard."""
-    views = report.analysis.reading.views
-    board = next((view for view in reversed(views) if not view.roles.is_run), None)
-    inputs: dict[int, list[tuple[int, Role, str]]] = defaultdict(list)
-    added: list[tuple[int, Role, str]] = []
-    costed = set()
-    for (row, column), text in block.items():
-        role = outputs[column].source if column < len(outputs) else None
-        if role and row >= len(order):
-            added += [(row - len(order), role, text)] if text else []
-        elif role and (origin := editing.row_of(key := report.candidates.keys[order[row]])):
-            inputs[origin[0]].append((origin[1], role, text))
-            costed |= {key} if role is Role.COST else set()
-    if board and added:
-        document, ids = editing.add_rows(document, board, max(row for row, _, _ in added) + 1)
-        document = document.choosing(name_filter="")  # or the new model could vanish while it is being typed
-        inputs[board.place] += [(ids[row], role, text) for row, role, text in added]
-    if not inputs and min(block)[0] < len(order):
-        raise InputError(_NOT_AN_INPUT)
-    for place, own in inputs.items():
-        document = editing.set_inputs(document, views[place], report.cost_unit, report.currency, own)
-    # This sheet shows what is paid, so a cost typed here is net of any discount.
-    return document.choosing(
-        discounts={key: off for key, off in document.choices.discounts.items() if key not in costed}
-    )

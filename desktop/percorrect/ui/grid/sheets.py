@@ -8,10 +8,9 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QMenu, QStackedWidget, QVBoxLayout, QWidget
 
-from percorrect.core.errors import InputError
 from percorrect.core.table import Ints
-from percorrect.document.value import Document
-from percorrect.edits import editing
+from percorrect.document import editing
+from percorrect.edits.cells import delete_models
 from percorrect.report import verdict
 from percorrect.ui.controls.fields import Picker
 from percorrect.ui.controls.widgets import TextBox, add_item, card, label, popup_menu, tab_bar
@@ -37,6 +36,7 @@ class Sheets(QWidget):
         self.ranking = EditableView(self.ranking_model, "Ranking sheet")
         self.ranking.verticalHeader().hide()
         self.data = EditableView(self.data_model, "Data sheet")
+        self._before: int | None = None
         self._stack = QStackedWidget()
         self.tabs = tab_bar("Sheets", "Ranking", "Data")
         self.tabs.currentChanged.connect(self._show_sheet)
@@ -74,6 +74,7 @@ class Sheets(QWidget):
         self.ranking.header.sectionClicked.connect(self.sort)
         self.data.header.sectionClicked.connect(self._header_menu)
         self.ranking.selected.connect(self._selection_changed)
+        store.edited.connect(self._show_edit)
         store.drawn.connect(self.ranking.viewport().update)
 
     @property
@@ -88,7 +89,9 @@ class Sheets(QWidget):
         self.source.setVisible(self.view is self.data and len(sources) > 1)
         if self.view is self.data or not sources:
             self.data.follow()
-            self.source.show_options([(source.name, n) for n, source in enumerate(sources)], self.data_model.place)
+            self.source.show_options(
+                [(name, n) for n, name in enumerate(self._store.report.catalog.labels)], self.data_model.shown
+            )
         self._compare()
 
     def candidates(self) -> Ints:
@@ -111,6 +114,22 @@ class Sheets(QWidget):
             self.pick(int(unranked[0]))
             self.ranking.scrollTo(self.ranking.currentIndex(), EditableView.ScrollHint.PositionAtTop)
             self.ranking.setFocus()
+
+    def point_at(self, cell: tuple[int, int] | None) -> None:
+        """Show a source's column on the Data sheet, by index and id; with None, go back to the earlier sheet."""
+        if cell is None:
+            self.tabs.setCurrentIndex(self.tabs.currentIndex() if self._before is None else self._before)
+            self._before = None
+            return
+        self._before = self.tabs.currentIndex() if self._before is None else self._before
+        self.data_model.shown, source = cell[0], self._store.report.sources[cell[0]]
+        self.tabs.setCurrentIndex(DATA)
+        self.show_report()
+        ids = list(self.data_model.grid.titles)
+        # A metric's figures are all in the column of values.
+        column = cell[1] if cell[1] in ids or not source.metric_columns else source.metric_columns[1]
+        if column in ids:
+            self._select_column(ids.index(column))
 
     def sort(self, column: int) -> None:
         """Sort the ranking by a column."""
@@ -135,39 +154,31 @@ class Sheets(QWidget):
         if self.view is self.ranking:
             self.ranking.go_to(self.ranking_model.rowCount() - 1, self.ranking_model.name_column)
         elif len(rows := self.data.selected_rows()):
-            place = self.data_model.place
+            place = self.data_model.shown
             self._store.change("Insert rows", lambda d: editing.insert_rows(d, place, int(rows[0]), len(rows))[0])
 
     def delete_rows(self) -> None:
         """Delete the selected rows from their tables."""
-        doomed: dict[int, list[int] | Ints] = {}
-        if self.view is self.data and (view := self.data_model.view):
-            rows = self.data.selected_rows()
-            doomed[view.place] = view.ids[rows[rows < len(view.ids)]]
+        if self.view is self.data:
+            rows, grid, source = self.data.selected_rows(), self.data_model.grid, self.data_model.shown
+            ids = grid.ids[rows[rows < len(grid)]]
+            self._store.change("Delete rows", lambda d: editing.delete_rows(d, source, ids) if len(ids) else d)
         else:
-            origins = [editing.row_of(key) for key in self._store.report.candidates.keys[self.candidates()]]
-            doomed = {place: [o[1] for o in origins if o and o[0] == place] for place in {o[0] for o in origins if o}}
-
-        def delete(document: Document) -> Document:
-            if not doomed:
-                raise InputError("Select a leaderboard's rows to delete. Any model can be excluded from its menu.")
-            for place, ids in doomed.items():
-                document = editing.delete_rows(document, place, np.asarray(ids)) if len(ids) else document
-            return document
-
-        self._store.change("Delete rows", delete)
+            self._store.change(
+                "Delete rows", partial(delete_models, analysis=self._store.report.analysis, rows=self.candidates())
+            )
 
     def insert_column(self) -> None:
         """Insert a column after the cursor's."""
-        place, position = self.data_model.place, self.data.currentIndex().column() + 1
+        place, position = self.data_model.shown, self.data.currentIndex().column() + 1
         self._store.change("Insert column", lambda d: editing.insert_column(d, place, position)[0])
 
     def delete_columns(self) -> None:
         """Delete the selected columns."""
         doomed = {column for _, left, right in self.data.areas() for column in range(left, right + 1)}
-        if doomed and (view := self.data_model.view):
-            kept = [column for position, column in enumerate(view.cells.columns) if position not in doomed]
-            self._store.change("Delete columns", lambda d: editing.arrange_columns(d, view.place, kept))
+        if doomed:
+            kept = [column for position, column in enumerate(self.data_model.grid.titles) if position not in doomed]
+            self._store.change("Delete columns", lambda d: editing.arrange_columns(d, self.data_model.shown, kept))
 
     def fill_model_menu(self, menu: QMenu) -> None:
         """The items for the selected models."""
@@ -177,15 +188,24 @@ class Sheets(QWidget):
         """The items that show and hide the ranking's columns."""
         menus.add_column_choices(menu, self.ranking_model, self.ranking.follow)
 
+    def _select_column(self, column: int) -> None:
+        self.data.select(
+            [(np.arange(self.data_model.rowCount()), column, column)], (max(0, self.data.rowAt(0)), column)
+        )
+        self.data.scrollTo(self.data.currentIndex())
+
+    def _show_edit(self) -> None:
+        if self.view is self.data:
+            self.data.follow()
+
     def _show_sheet(self, index: int) -> None:
         self._stack.setCurrentIndex(index)
         self.show_report()
         if not self.tabs.hasFocus():
             self.view.setFocus()
 
-    def _show_source(self, place: object) -> None:
-        assert isinstance(place, int)
-        self.data_model.place = place
+    def _show_source(self, index: int) -> None:
+        self.data_model.shown = index
         self.show_report()
 
     def _selection_changed(self) -> None:
@@ -194,7 +214,12 @@ class Sheets(QWidget):
 
     def _compare(self) -> None:
         report, rows = self._store.report, self.candidates()
-        pair = len(rows) == 2 and self.view is self.ranking and bool(report.field.is_ranked[rows].all())
+        pair = (
+            len(rows) == 2
+            and not report.questions
+            and self.view is self.ranking
+            and bool(report.field.is_ranked[rows].all())
+        )
         self.comparison.setText(verdict.comparison(report, *rows.tolist()) if pair else "")
         self.comparison.setVisible(pair)
 
@@ -212,18 +237,18 @@ class Sheets(QWidget):
         if self.view is self.ranking:
             keys = [self.ranking_model.outputs[position].key for position in order]
             self.ranking.follow(partial(self.ranking_model.arrange, sequence=keys))
-        elif view := self.data_model.view:
-            ids = [view.cells.columns[position] for position in order]
-            self._store.change("Move column", lambda d: editing.arrange_columns(d, view.place, ids))
+        else:
+            ids = [self.data_model.grid.cells.columns[position] for position in order]
+            self._store.change("Move column", lambda d: editing.arrange_columns(d, self.data_model.shown, ids))
 
     def _fill_column_menu(self, menu: QMenu, column: int) -> None:
         if self.view is self.ranking:
             add_item(menu, "Sort by this column", partial(self.sort, column))
             self.fill_columns_menu(menu.addMenu("Show or hide columns"))
-        elif view := self.data_model.view:
-            menus.add_roles(menu, self._store, view, view.cells.columns[column])
+        elif source := self.data_model.source:
+            menus.add_roles(menu, self._store, source, self.data_model.grid.cells.columns[column])
             menu.addSeparator()
-            menus.add_data_column_items(menu, self._store, view, view.cells.columns[column], self)
+            menus.add_data_column_items(menu, self._store, source, self.data_model.grid.cells.columns[column], self)
         add_item(menu, "Move left", partial(self._shift_column, column, column - 1))
         add_item(menu, "Move right", partial(self._shift_column, column, column + 1))
 
@@ -232,9 +257,7 @@ class Sheets(QWidget):
         if self.view is self.ranking:
             self.fill_columns_menu(menu)
         elif column >= 0:
-            self.data.select(
-                [(np.arange(self.data_model.rowCount()), column, column)], (max(0, self.data.rowAt(0)), column)
-            )
+            self._select_column(column)
             self._fill_column_menu(menu, column)
             menu.addActions([self._actions["insert_column"], self._actions["delete_columns"]])
         menu.popup(header.mapToGlobal(QPoint(max(0, header.sectionViewportPosition(column)), header.height())))

@@ -19,10 +19,11 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
 from percorrect.core.table import Ints
-from percorrect.document.value import spans
+from percorrect.document.cells import spans
 from percorrect.ui.controls import theme
+from percorrect.ui.controls.widgets import Index
 from percorrect.ui.grid.header import ColumnHeader, RowHeader, sticky_shift
-from percorrect.ui.grid.model import Index, Look, SheetModel
+from percorrect.ui.grid.model import Look, SheetModel
 from percorrect.ui.grid.painting import CellPainter
 from percorrect.ui.grid.ranking_model import RankingModel
 
@@ -115,7 +116,7 @@ class SheetView(QTableView):
                 self.select(areas, (int(cursor[0][0]), cursor[1]) if cursor else None)
         self._quiet = False
         state = (
-            model.report.analysis.reading,
+            model.report.catalog,
             model.report.field,
             [(h.title, h.note, h.sorted) for h in model.headings],
         )

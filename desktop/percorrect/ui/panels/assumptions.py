@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
@@ -16,20 +16,21 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from percorrect.core.figures import exact_percent, symbol
+from percorrect.core.currencies import symbol
+from percorrect.core.figures import exact_percent
 from percorrect.document.value import Document
-from percorrect.interpret.boards.costs import column_unit
-from percorrect.interpret.columns.view import View
-from percorrect.interpret.values import headers
-from percorrect.interpret.values.headers import UNITS
+from percorrect.edits import terms
+from percorrect.interpret.columns.columns import Columns
+from percorrect.interpret.values.cells import LARGEST
 from percorrect.report.report import Report
 from percorrect.ui.controls import theme
 from percorrect.ui.controls.fields import NumberBox, Picker
 from percorrect.ui.controls.widgets import card, label, tip
+from percorrect.ui.panels.money import MoneyBox
 from percorrect.ui.state.store import Store
 
 _MOST_BASELINES = 300
-Setter = Callable[..., Document]
+T = TypeVar("T")
 
 
 def _percent(share: float | None) -> str:
@@ -48,7 +49,7 @@ class AssumptionsPanel(QWidget):
 
     def __init__(self, store: Store) -> None:
         super().__init__()
-        self._store, self._place = store, 0
+        self._store, self._source = store, 0
         self._rows: list[tuple[QWidget, Callable[[], object], Callable[[], object]]] = []
         self._rework: dict[str, float | None] = {}
         page = QWidget()
@@ -72,7 +73,7 @@ class AssumptionsPanel(QWidget):
 
     def show_report(self) -> None:
         """Follow the document."""
-        self._place = max(0, min(self._place, len(self._report.document.sources) - 1))
+        self._source = max(0, min(self._source, len(self._report.document.sources) - 1))
         for widget, applies, show in self._rows if self._report.document.sources else ():
             self._form.setRowVisible(widget, wanted := bool(applies()))
             if wanted:
@@ -83,11 +84,8 @@ class AssumptionsPanel(QWidget):
         return self._store.report
 
     @property
-    def _view(self) -> View:
-        return self._report.analysis.reading.views[self._place]
-
-    def _with_sheet(self, document: Document, **changes: Any) -> Document:
-        return document.with_sheet(self._place, **changes)
+    def _columns(self) -> Columns:
+        return self._report.sources[self._source].columns
 
     def _money(self, amount: float | None) -> str:
         return f"{symbol(self._report.currency)}{_count(amount)}" if amount else ""
@@ -112,64 +110,71 @@ class AssumptionsPanel(QWidget):
         shown: Callable[[], str],
         about: str,
         applies: Callable[[], object] = lambda: True,
-        **bounds: Any,
+        *,
+        low: float = 0,
+        high: float = LARGEST,
+        hint: str = "",
     ) -> None:
-        box = NumberBox(title, lambda number: self._store.change(title, lambda d: change(d, number)), **bounds)
+        box = NumberBox(title, lambda number: self._store.change(title, lambda d: change(d, number)), low, high, hint)
         box.setToolTip(tip(about))
         self._add(title, box, lambda: box.show_text(shown()), applies)
+
+    def _amount(
+        self,
+        title: str,
+        change: Callable[[Document, float | None], Document],
+        shown: Callable[[], float | None],
+        about: str,
+    ) -> None:
+        box = MoneyBox(title, self._store, change, hint="none")
+        box.setToolTip(tip(about))
+        self._add(title, box, lambda: box.show_text(self._money(shown())), lambda: self._report.priced)
 
     def _pick(
         self,
         title: str,
-        accept: Callable[[object], object],
-        options: Callable[[], tuple[Sequence[tuple[str, object]], object]],
+        change: Callable[[Document, T], Document],
+        options: Callable[[], tuple[Sequence[tuple[str, T]], T]],
         applies: Callable[[], object] = lambda: True,
     ) -> None:
-        picker = Picker(title, accept)
+        picker: Picker[T] = Picker(title, lambda value: self._store.change(title, lambda d: change(d, value)))
         picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._add(title, picker, lambda: picker.show_options(*options()), applies)
 
-    def _setting(self, title: str, setter: Setter, name: str) -> Callable[[object], object]:
-        return lambda value: self._store.change(title, partial(setter, **{name: value}))
-
     def _decision(self) -> None:
-        def baselines() -> tuple[list[tuple[str, object]], object]:
+        def baselines() -> tuple[list[tuple[str, int | None]], int | None]:
             found, baseline = self._report.candidates, self._report.ranking.baseline
             rows = dict.fromkeys([*range(min(len(found), _MOST_BASELINES)), *([] if baseline is None else [baseline])])
-            return [
-                ("None", None),
-                *((found.names[row], found.keys[row]) for row in rows),
-            ], self._report.assumptions.baseline
+            return [("None", None), *((found.names[row], row) for row in rows)], baseline
 
         self._section("Your decision")
-        self._pick("Baseline", self._setting("Baseline", Document.assuming, "baseline"), baselines)
+        self._pick("Baseline", lambda d, row: terms.with_baseline(d, self._report.analysis, row), baselines)
         self._number(
             "Monthly volume",
-            lambda d, number: d.assuming(volume=number),
-            lambda: _count(self._report.assumptions.volume),
+            lambda d, number: d.with_workload(volume=number),
+            lambda: _count(self._report.workload.volume),
             "Correct answers a month, or tasks if you rank per task.",
             low=1,
             hint="correct answers, or tasks",
         )
-        self._number(
+        self._amount(
             "Switching cost",
-            lambda d, number: d.assuming(switching_cost=number),
-            lambda: self._money(self._report.assumptions.switching_cost),
+            lambda d, amount: d.with_terms(switching_cost=amount),
+            lambda: self._report.assumptions.switching_cost,
             "The one-off cost of leaving the baseline, for the payback time.",
-            hint="none",
         )
         self._number(
             "Minimum success rate",
-            lambda d, number: d.choosing(min_rate=number / 100 if number else None),
-            lambda: _percent(self._report.document.choices.min_rate),
+            lambda d, number: d.with_workload(min_rate=number / 100 if number else None),
+            lambda: _percent(self._report.workload.min_rate),
             "Models below it are set aside. In percent.",
             high=100,
             hint="none",
         )
         self._number(
             "Confidence",
-            lambda d, number: d.assuming(confidence=(number or 90) / 100),
-            lambda: _percent(self._report.assumptions.confidence),
+            lambda d, number: d.with_workload(confidence=(number or 90) / 100),
+            lambda: _percent(self._report.workload.confidence),
             "For the attempts needed to get one correct answer. In percent.",
             low=1,
             high=99.9999,
@@ -180,38 +185,46 @@ class AssumptionsPanel(QWidget):
             self._rework[name] = number
             self.show_report()
             minutes, rate = self._rework.get("minutes"), self._rework.get("rate")
-            return document.assuming(wrong_cost=float(f"{minutes * rate / 60:.6g}")) if minutes and rate else document
+            return (
+                document.with_workload(wrong_cost=float(f"{minutes * rate / 60:.6g}")) if minutes and rate else document
+            )
 
         self._section("Work out a wrong answer's cost", lambda: self._report.priced)
-        for title, name, write in (("Minutes of rework", "minutes", _count), ("Hourly rate", "rate", self._money)):
-            shown = partial(lambda name, write: write(self._rework.get(name)), name, write)
-            about = "Give both, and the slider goes to minutes × hourly rate ÷ 60."
-            self._number(title, partial(change, name), shown, about, lambda: self._report.priced)
+        about = "Give both, and the slider goes to minutes × hourly rate ÷ 60."
+        self._number(
+            "Minutes of rework",
+            partial(change, "minutes"),
+            lambda: _count(self._rework.get("minutes")),
+            about,
+            lambda: self._report.priced,
+        )
+        self._amount("Hourly rate", partial(change, "rate"), lambda: self._rework.get("rate"), about)
 
     def _reading(self) -> None:
+        """The settings that can be typed. The reading bar has those that the table gives a choice of."""
+
         def is_board() -> bool:
-            return not self._view.roles.is_run
+            return not self._columns.roles.is_run
 
-        def show_source(place: Any) -> None:
-            self._place = place
+        def show_source(document: Document, index: int) -> Document:
+            self._source = index
             self.show_report()
+            return document
 
-        def sources() -> tuple[list[tuple[str, object]], object]:
-            return [(source.name, place) for place, source in enumerate(self._report.document.sources)], self._place
+        def sources() -> tuple[list[tuple[str, int]], int]:
+            return [(name, index) for index, name in enumerate(self._report.catalog.labels)], self._source
 
-        def units() -> tuple[list[tuple[str, object]], object]:
-            unit = column_unit(self._view)
-            return [(headers.unit_phrase(name), name) for name in dict.fromkeys([*UNITS, unit or "task"])], unit
-
-        bars = [("as the header says", None), ("one standard error", "se"), ("a 95% interval", "ci95")]
-        marks = [("as the figures show", None), ("point: 1,234.5", "."), ("comma: 1.234,5", ",")]
+        marks: list[tuple[str, str | None]] = [
+            ("as the figures show", None),
+            ("point: 1,234.5", "."),
+            ("comma: 1.234,5", ","),
+        ]
         self._section("How the table is read")
-        self._pick("Source", show_source, sources, lambda: len(self._report.document.sources) > 1)
-        self._pick("Cost is", self._setting("Cost unit", self._with_sheet, "cost_unit"), units, is_board)
+        self._pick("Source", show_source, sources, lambda: len(self._report.sources) > 1)
         self._number(
             "Tasks in a run",
-            lambda d, number: self._with_sheet(d, tasks=number),
-            lambda: _count(self._view.sheet.tasks),
+            lambda d, number: d.with_sheet(self._source, tasks=number),
+            lambda: _count(self._columns.sheet.tasks),
             "Divides a total cost, and sets how sure each rate is.",
             is_board,
             low=1,
@@ -219,56 +232,38 @@ class AssumptionsPanel(QWidget):
         )
         self._number(
             "A perfect score is",
-            lambda d, number: self._with_sheet(d, rate_out_of=number),
-            lambda: _count(self._view.sheet.rate_out_of),
+            lambda d, number: d.with_sheet(self._source, rate_out_of=number),
+            lambda: _count(self._columns.sheet.rate_out_of),
             "1 for fractions, 100 for percentages, 20 for a mark out of 20.",
             low=1,
             hint="as the table says",
         )
         self._pick(
-            "± is",
-            self._setting("Error bar", self._with_sheet, "error_bar"),
-            lambda: (bars, self._view.sheet.error_bar),
-            is_board,
-        )
-        self._pick(
             "Decimal mark",
-            self._setting("Decimal mark", self._with_sheet, "decimal_mark"),
-            lambda: (marks, self._view.sheet.decimal_mark),
+            lambda d, mark: d.with_sheet(self._source, decimal_mark=mark),
+            lambda: (marks, self._columns.sheet.decimal_mark),
         )
 
     def _runs(self) -> None:
         def is_run() -> bool:
-            return self._view.roles.is_run
+            return self._columns.roles.is_run
 
         def has_tokens() -> bool:
-            return self._view.has_tokens
+            return self._columns.splits_tokens
 
-        readings = [("as the log shows", None), ("retries", "retries"), ("repeats", "repeats")]
         self._section("Attempts and tokens", lambda: is_run() or has_tokens())
-        self._pick(
-            "Tries are",
-            self._setting("Tries", self._with_sheet, "tries"),
-            lambda: (readings, self._view.sheet.tries),
-            is_run,
-        )
         self._number(
             "A pass takes",
-            lambda d, number: d.with_logs(pass_mark=(number or 100) / 100),
-            lambda: _percent(self._report.document.logs.pass_mark),
+            lambda d, number: d.with_logs(pass_mark=number / 100 if number else None),
+            lambda: _percent(self._report.document.logs.pass_mark or 1),
             "The share of full credit that counts as a pass. In percent.",
             is_run,
             low=1,
             high=100,
         )
-        for title, name, applies in (
-            ("Only tasks that every model ran", "common_tasks", is_run),
-            ("Reprice tokens at today's list prices", "reprice", has_tokens),
-        ):
-            box = QCheckBox(title)
-            box.clicked.connect(self._setting(title, Document.with_logs, name))
-            show = partial(lambda box, name: box.setChecked(getattr(self._report.document.logs, name)), box, name)
-            self._add("", box, show, applies)
+        reprice = QCheckBox("Reprice tokens at today's list prices")
+        reprice.clicked.connect(lambda on: self._store.change("Reprice", lambda d: d.with_logs(reprice=on)))
+        self._add("", reprice, lambda: reprice.setChecked(bool(self._report.document.logs.reprice)), has_tokens)
         buttons = QWidget()
         layout = QHBoxLayout(buttons)
         layout.setContentsMargins(0, 0, 0, 0)

@@ -6,17 +6,18 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QListWidget, QListWidgetItem, QPushButton, QWidget
 
-from percorrect.catalog.selection import ARROW, check_sentence
+from percorrect.catalog.roster import written
 from percorrect.core.figures import exact_percent
-from percorrect.document.value import Document
+from percorrect.core.model_id import ModelName
+from percorrect.core.notices import Code, Level, Notice
+from percorrect.document.value import Chain, Document
 from percorrect.economics.chains import MOST_STEPS
 from percorrect.report import chains
 from percorrect.ui.controls.fields import NumberBox, Picker
 from percorrect.ui.controls.widgets import label
+from percorrect.ui.panels.money import MoneyBox
 from percorrect.ui.state.jobs import Lane
 from percorrect.ui.state.store import Store
-
-Chain = tuple[str, ...]
 
 
 class ChainsDialog(QDialog):
@@ -26,9 +27,10 @@ class ChainsDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Chains: try one model, and on failure another")
         self._store = store
-        self._picked: list[object] = [None] * MOST_STEPS
+        self._picked: list[int | None] = [None] * MOST_STEPS
         self._listed: dict[Chain, str] = {}
         self._searched: object = None
+        self._catalog: object = None
         self.lane = Lane(self)
         self.message, self._assumption = label(wrap=True), label(name="muted", wrap=True)
         self.lane.failed.connect(self.message.setText)
@@ -36,10 +38,10 @@ class ChainsDialog(QDialog):
         self.add, self.search = QPushButton("&Add"), QPushButton("&Find chains")
         self.add.clicked.connect(self._add)
         self.search.clicked.connect(self.find_chains)
-        self.cost = NumberBox("The check costs", lambda cost: self._set_check(cost=cost or 0.0))
-        self.misses = NumberBox(
-            "The check misses", lambda share: self._set_check(miss_rate=(share or 0) / 100), high=100
+        self.cost = MoneyBox(
+            "The check costs", store, lambda d, cost: replace(d, check=replace(d.check, cost=cost or 0.0))
         )
+        self.misses = NumberBox("The check misses", self._set_miss_rate, high=100)
         self.list = QListWidget()
         self.list.setAccessibleName("Chains")
         self.list.setWordWrap(True)
@@ -60,14 +62,16 @@ class ChainsDialog(QDialog):
 
     def show_report(self) -> None:
         """Follow the document."""
-        report, choices = self._store.report, self._store.report.document.choices
+        report, document = self._store.report, self._store.report.document
         found = report.candidates
         # What a search found holds only for the results and the check that it was made with.
-        if (basis := (report.analysis.reading, replace(choices, chains=()))) != self._searched:
+        if (basis := (report.catalog, document.terms, document.check, document.name_filter)) != self._searched:
             self._searched, self._listed = basis, {}
+            self._picked = [None] * MOST_STEPS if report.catalog is not self._catalog else self._picked
+            self._catalog = report.catalog
             self.lane.cancel()
             self.message.clear()
-        options = [(found.names[row], found.keys[row]) for row in chains.steps(report)[:300]]
+        options = [(found.names[row], int(found.entries[row])) for row in chains.steps(report)[:300]]
         for step, (picker, title) in enumerate(zip(self.steps, ("Try…", "then…", "and last (optional)…"), strict=True)):
             if self._picked[step] not in dict(options).values():
                 self._picked[step] = None
@@ -75,19 +79,22 @@ class ChainsDialog(QDialog):
         self.add.setEnabled(2 <= len(self._chain()) == len(set(self._chain())))
         if not options:
             self.message.setText(chains.NEEDS_TASKS)
-        self.cost.show_text(report.round_money(choices.check.cost))
-        self.misses.show_text(exact_percent(choices.check.miss_rate))
-        self._assumption.setText(check_sentence(choices.check, report.currency))
-        for chain in choices.chains:
-            rows = map(report.field.find, chain)
-            self._listed.setdefault(chain, ARROW.join("?" if row is None else report.name(row) for row in rows))
+        self.cost.show_text(report.round_money(document.check.cost))
+        self.misses.show_text(exact_percent(document.check.miss_rate))
+        self._assumption.setText(
+            report.say(
+                Notice(Level.NOTE, Code.CHAIN_CHECK, cost=document.check.cost, miss_rate=document.check.miss_rate)
+            )
+        )
+        for chain in document.chains:
+            self._listed.setdefault(chain, written(ModelName("", steps=chain)))
         self.list.blockSignals(True)
         while self.list.count() > len(self._listed):
             self.list.takeItem(0)
         for place, (chain, text) in enumerate(self._listed.items()):
             item = self.list.item(place) or QListWidgetItem(self.list)
             item.setText(text)
-            item.setCheckState(Qt.CheckState.Checked if chain in choices.chains else Qt.CheckState.Unchecked)
+            item.setCheckState(Qt.CheckState.Checked if chain in document.chains else Qt.CheckState.Unchecked)
         self.list.blockSignals(False)
 
     def find_chains(self) -> None:
@@ -96,25 +103,25 @@ class ChainsDialog(QDialog):
         self.lane.start("", partial(chains.find, self._store.report), self._found)
 
     def _found(self, offers: list[chains.Offer]) -> None:
-        self._listed = {offer.keys: offer.sentence for offer in offers}
+        self._listed = {offer.steps: self._store.report.say(offer.notice) for offer in offers}
         self.message.setText("Tick a chain to rank it." if offers else "No chain improves the frontier.")
         self.show_report()
 
     def _chain(self) -> Chain:
-        return tuple(str(key) for key in self._picked if key is not None)
+        return tuple(self._store.report.analysis.selection.name(entry) for entry in self._picked if entry is not None)
 
-    def _pick(self, step: int, key: object) -> None:
-        self._picked[step] = key
+    def _pick(self, step: int, entry: int | None) -> None:
+        self._picked[step] = entry
         self.show_report()
 
     def _add(self) -> None:
-        self._store.change("Add chain", partial(chains.with_chains, added=[self._chain()]))
+        self._store.change("Add chain", partial(Document.with_chains, added=[self._chain()]))
 
     def _ticked(self) -> None:
         ticked = (
             chain for n, chain in enumerate(self._listed) if self.list.item(n).checkState() == Qt.CheckState.Checked
         )
-        self._store.change("Chains", partial(Document.choosing, chains=tuple(ticked)))
+        self._store.change("Chains", lambda document: replace(document, chains=tuple(ticked)))
 
-    def _set_check(self, **changes: float) -> None:
-        self._store.change("Check", lambda d: d.choosing(check=replace(d.choices.check, **changes)))
+    def _set_miss_rate(self, percent: float | None) -> None:
+        self._store.change("Check", lambda d: replace(d, check=replace(d.check, miss_rate=(percent or 0) / 100)))

@@ -1,14 +1,13 @@
-"""The table of token prices."""
+"""The table of token prices, with where each came from."""
 
-from dataclasses import astuple
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QHeaderView,
+    QPushButton,
     QTableWidget,
     QTableWidgetItem,
     QVBoxLayout,
@@ -16,36 +15,23 @@ from PySide6.QtWidgets import (
 )
 
 from percorrect.core.errors import InputError
-from percorrect.core.figures import plain
-from percorrect.document.value import Document, Price
-from percorrect.interpret import extras
-from percorrect.interpret.prices import Listed, list_price
-from percorrect.report.report import Report
+from percorrect.core.figures import plain, shorten
+from percorrect.document.terms import Price
+from percorrect.edits import terms
+from percorrect.edits.typed import typed_currency, typed_number
+from percorrect.report import prices
+from percorrect.report.prices import Line
 from percorrect.ui.controls import theme
-from percorrect.ui.controls.fields import typed_number
 from percorrect.ui.controls.widgets import label
 from percorrect.ui.state.jobs import Lane
 from percorrect.ui.state.store import Store
 
-_TITLES = ("Model", "Priced as", "Input", "Output", "Cached input", "Cache write")
-_FIRST_PRICE, _MOST_MODELS = 2, 500
+_TITLES = ("Model", "Price from", "Currency", "Input", "Output", "Cached input", "Cache write")
+_ORIGIN, _CURRENCY, _FIRST_PRICE = 1, 2, 3
 _ABOUT = (
-    "Prices per million tokens. List prices, in US dollars, are used where a log has no cost. Type your own to "
-    "reprice a model whatever was logged; clear its input and output to go back. A blank cache price is the input's."
+    "Prices per million tokens, before any discount. Type your own to use it in place of the others; clear its input "
+    "and output to go back. A blank cache price is the input's."
 )
-
-
-def _look_up(report: Report) -> dict[str, Listed | None]:
-    """The list price of each model that has tokens, on its run's day."""
-    models = dict.fromkeys(name for view in report.analysis.reading.views for name in view.token_models())
-    found = report.analysis.reading.candidates
-    days = None if report.document.logs.reprice else found.extras.get(extras.DAY)
-
-    def price(model: str) -> Listed | None:
-        rows = np.flatnonzero([model in name for name in found.names[:_MOST_MODELS]])
-        return list_price(model, days[rows[0]].item() if days is not None and len(rows) else None)
-
-    return {model: price(model) for model in list(models)[:_MOST_MODELS]}
 
 
 class PricesDialog(QDialog):
@@ -55,15 +41,15 @@ class PricesDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Token prices")
         self._store = store
-        self._listed: dict[str, Listed | None] = {}
-        self._reading: object = None
+        self._lines: list[Line] = []
+        self._catalog: object = None
         self.lane = Lane(self)
         self.table = QTableWidget(0, len(_TITLES))
         self.table.setAccessibleName("Token prices")
         self.table.setHorizontalHeaderLabels(list(_TITLES))
         self.table.verticalHeader().hide()
         self.table.setWordWrap(False)
-        for column in range(_FIRST_PRICE):
+        for column in range(_CURRENCY):
             self.table.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
         self.table.itemChanged.connect(self._edited)
         self._about = label(_ABOUT, "muted", wrap=True)
@@ -73,45 +59,58 @@ class PricesDialog(QDialog):
         layout = QVBoxLayout(self)
         for widget in (self._about, self.table, buttons):
             layout.addWidget(widget)
-        self.resize(940, 340)
+        self.resize(1100, 420)
 
     def show_report(self) -> None:
         """Follow the document."""
         report = self._store.report
-        if report.analysis.reading is not self._reading:
-            self._reading = report.analysis.reading
-            self.lane.start("", partial(_look_up, report), self._fill)
+        if report.catalog is not self._catalog:
+            self._catalog = report.catalog
+            self.lane.start("", partial(prices.listing, report), self._fill)
 
-    def _fill(self, listed: dict[str, Listed | None]) -> None:
-        self._listed, own = listed, self._store.document.logs.prices
-        self._about.setText(_ABOUT if listed else "No table here has input and output token counts to price.")
+    def _fill(self, lines: list[Line]) -> None:
+        self._lines = lines
+        self._about.setText(
+            _ABOUT if lines else "Nothing here is priced by its tokens. Give the tokens of a task to estimate."
+        )
         self.table.blockSignals(True)
-        self.table.setRowCount(len(listed))
-        for row, (model, entry) in enumerate(listed.items()):
-            price = own.get(model) or (entry.price if entry else None)
-            origin = "your price" if model in own else entry.model if entry else "no match: type a price"
-            amounts = ["" if amount is None else plain(amount) for amount in (astuple(price) if price else [None] * 4)]
-            for column, text in enumerate([model, origin, *amounts]):
+        self.table.setRowCount(0)
+        self.table.setRowCount(len(lines))
+        for row, line in enumerate(lines):
+            price = line.quote.price if line.quote else None
+            parts = (price.input, price.output, price.cached, price.cache_write) if price else (None,) * 4
+            origin = prices.origin(line.quote) if line.quote else "no match: type a price"
+            texts = [line.name, origin, price.currency if price else self._store.report.currency]
+            for column, text in enumerate([*texts, *("" if part is None else plain(part) for part in parts)]):
                 item = QTableWidgetItem(text)
-                if column < _FIRST_PRICE:
+                if column < _CURRENCY:
                     item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
                 else:
                     item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-                    item.setForeground(theme.colours["text" if model in own else "muted"])
+                    item.setForeground(theme.colours["text" if line.is_own else "muted"])
                 self.table.setItem(row, column, item)
+            self._offer_alias(row, line)
         self.table.blockSignals(False)
 
+    def _offer_alias(self, row: int, line: Line) -> None:
+        if other := line.alias or line.suggestion:
+            text = f"Taken as {shorten(other, 36)}. Undo" if line.alias else f"Is it {shorten(other, 36)}? Accept"
+            button = QPushButton(text.replace("&", "&&"))
+            button.setProperty("autoDefault", False)
+            change = partial(terms.with_alias, name=line.name, other=None if line.alias else other)
+            button.clicked.connect(lambda: self._store.change("Same model", change))
+            self.table.setCellWidget(row, _ORIGIN, button)
+
     def _edited(self, item: QTableWidgetItem) -> None:
-        model = list(self._listed)[item.row()]
-        cells = (self.table.item(item.row(), column) for column in range(_FIRST_PRICE, len(_TITLES)))
+        cells = (self.table.item(item.row(), column) for column in range(_CURRENCY, len(_TITLES)))
+        code, *texts = (cell.text() if cell else "" for cell in cells)
         try:
-            given, output, cached, written = (typed_number(cell.text() if cell else "", 0, 1e15) for cell in cells)
+            given, output, cached, written = map(typed_number, texts)
         except InputError as error:
             self._about.setText(str(error))
             return
         self._about.setText(_ABOUT if (given is None) == (output is None) else "A price needs both input and output.")
-        prices = {name: price for name, price in self._store.document.logs.prices.items() if name != model}
-        if given is not None and output is not None:
-            prices[model] = Price(given, output, cached, written)
+        currency = typed_currency(" ".join(texts), typed_currency(code, self._store.report.currency))
+        price = None if given is None or output is None else Price(given, output, cached, written, currency)
         if (given is None) == (output is None):
-            self._store.change("Price", partial(Document.with_logs, prices=prices))
+            self._store.change("Price", partial(terms.with_price, name=self._lines[item.row()].name, price=price))

@@ -36,7 +36,7 @@ class BandSlider(QSlider):
     def show_report(self, report: Report, scale: Scale) -> None:
         """Follow the document."""
         self.report, self.scale = report, scale
-        self.setEnabled(bool(report.ranking.bands))
+        self.setEnabled(bool(report.ranking.bands) and not report.questions)
         self.blockSignals(True)
         self.setValue(round(scale.position(report.ranking.wrong_cost) * _STEPS))
         self.blockSignals(False)

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 import traceback
 from importlib.resources import files
 from types import TracebackType
@@ -14,6 +15,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from percorrect import __version__
 from percorrect.ui.controls import theme
+
+_MOST_SWEPT_BESIDE_A_JOB = 200_000
 
 
 class Application(QApplication):
@@ -40,7 +43,9 @@ class Application(QApplication):
         self._collector.start()
 
     def _collect(self) -> None:
-        if self.mouseButtons() == Qt.MouseButton.NoButton and gc.get_count()[0] < 200_000:
+        # Sweeping what a job is still building would freeze the window and free nothing, so that waits for its end.
+        is_building = threading.active_count() > 1 and gc.get_count()[0] > _MOST_SWEPT_BESIDE_A_JOB
+        if self.mouseButtons() == Qt.MouseButton.NoButton and not is_building:
             self._sweeps += 1
             gc.collect(1 if self._sweeps % 30 else 2)
 

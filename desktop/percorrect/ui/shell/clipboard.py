@@ -1,26 +1,19 @@
-"""Copying cells out, and telling a block of values from a table when they come in."""
+"""Copying cells out."""
 
-import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
-from percorrect.core.roles import Role
-from percorrect.edits import editing
 from percorrect.export import text as written
-from percorrect.formats import delimited, layout
-from percorrect.interpret.values import headers
-from percorrect.loading import files
-from percorrect.report import method
+from percorrect.report.workings import chain_assumption
 from percorrect.ui.grid.editable import EditableView
 from percorrect.ui.grid.ranking_model import RankingModel
 from percorrect.ui.state.jobs import Lane
 
 # More cells than this are turned into text in the background, and more than _MOST_HTML go as plain text only.
 _INSTANT_CELLS, _MOST_HTML = 3_000, 200_000
-_NAMED_ROLES = (Role.NAME, Role.AGENT, Role.RATE, Role.CORRECT, Role.OUTCOME, Role.COST, Role.TASKS, Role.TASK)
 Rows = list[list[str]]
 
 
@@ -37,7 +30,7 @@ def copy_ranking(view: EditableView, model: RankingModel, lane: Lane) -> None:
     report, outputs, order = model.report, model.outputs, model.order
 
     def cells() -> Rows:
-        assumption = method.chain_assumption(report)
+        assumption = chain_assumption(report)
         return written.shown_rows(report, outputs, order) + ([["", assumption]] if assumption else [])
 
     copy(cells, view, range(model.columnCount()), model.rowCount(), lane, header=True)
@@ -67,23 +60,3 @@ def copy(
         offer(flavours())
     else:
         lane.start("Copying", flavours, offer)
-
-
-def block_of(html: str, text: str) -> Rows | None:
-    """The cells of a block of values; None for a table with a header, or anything else that a reader should take."""
-    from_page = "<th" in html.replace("<thead", "").lower() and not files.is_from_spreadsheet(html)
-    if not text or from_page or text.count("\t") + text.count("\n") > editing.MOST_CELLS:
-        return None
-    rows = [row or [""] for row in delimited.split(files.copied_text(html, text), "\t")]
-    if len(rows) == 1:
-        return None if re.match(r'\s*(?:\[\s*)?\{\s*"|\s*<table', text) else rows
-    if all(len(row) == 1 for row in rows):
-        structured = sum(
-            not layout.is_value(cell) and bool(re.search(r"[,;|│:{<]|  |\d%", cell)) for (cell,) in rows[:20]
-        )
-        return None if 2 * structured >= len(rows[:20]) else rows
-    for row in rows[:5]:
-        named = [cell for cell in row if any(headers.rank(role, cell) is not None for role in _NAMED_ROLES)]
-        if len(named) > 1 and not any(map(layout.is_value, named)):
-            return None
-    return rows

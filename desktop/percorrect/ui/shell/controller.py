@@ -1,19 +1,18 @@
 """What a window's commands act on. Importing this loads the numerical libraries, so the window shows before it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtWidgets import QApplication, QMenu
 
 from percorrect.core.roles import Role
 from percorrect.document import storage
-from percorrect.document.value import Document
 from percorrect.loading import files
+from percorrect.loading.blocks import block_of
+from percorrect.loading.files import Copied
 from percorrect.ui.controls import prompts
 from percorrect.ui.controls.fields import NumberBox
 from percorrect.ui.grid import menus
@@ -21,47 +20,94 @@ from percorrect.ui.grid.sheets import DATA, RANKING, Sheets
 from percorrect.ui.shell import clipboard, help
 from percorrect.ui.shell.commands import COMMANDS
 from percorrect.ui.shell.documents import Documents
+from percorrect.ui.shell.frame import Frame
 from percorrect.ui.shell.status import Status
 from percorrect.ui.shell.workspace import Workspace
 from percorrect.ui.state.jobs import Lane
 from percorrect.ui.state.store import Store
 
-if TYPE_CHECKING:
-    from percorrect.ui.shell.window import Window
+_EXCEL_XML = ('application/x-qt-windows-mime;value="XML Spreadsheet"', "XML Spreadsheet")
 
 
 class Controller(QObject):
     """Owns one window's store and workspace, and keeps its title, menus and status current."""
 
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self.window: Window = window
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame.window)
+        self.frame, self.window = frame, frame.window
         self.store: Store = Store(self)
-        self.workspace: Workspace = Workspace(self.store, window.commands)
+        self.workspace: Workspace = Workspace(self.store, frame.actions)
         self.sheets: Sheets = self.workspace.sheets
-        self.documents: Documents = Documents(window, self.store, window.banner, window.rescue)
+        self.documents: Documents = Documents(self.window, self.store, frame.banner, frame.rescue)
         self.copying = Lane(self)
-        self.status = Status(window.statusBar())
+        self.status = Status(self.window.statusBar())
         self._states: dict[str, bool] = {}
         for lane in (self.documents.loading, self.documents.writing, self.copying):
             self.status.watch(lane, lane.cancel)
         self.status.watch(self.store.reading, self.store.cancel)
-        window.pages.addWidget(self.workspace)
-        window.filter.textEdited.connect(self._filter)
-        window.filter.editingFinished.connect(self.store.end_gesture)
-        self.store.failed.connect(window.banner.complain)
+        frame.pages.addWidget(self.workspace)
+        frame.filter.textEdited.connect(self._filter)
+        frame.filter.editingFinished.connect(self.store.end_gesture)
+        self.store.failed.connect(frame.banner.complain)
         self.store.edited.connect(self._show_title)
         self.store.changed.connect(self._show_report)
         self.sheets.tabs.currentChanged.connect(self._enable)
-        self.workspace.top.slider.sliderReleased.connect(window.banner.expire)
         self.documents.arrived.connect(self._arrived)
 
-    def run(self, command: Callable[[Controller], object]) -> None:
+    def run(self, name: str) -> None:
         """Carry out a command, keeping first whatever is being typed."""
-        self._finish_typing()
-        command(self)
+        self.finish_typing()
+        self._handlers[name]()
 
-    def _finish_typing(self) -> None:
+    @cached_property
+    def _handlers(self) -> dict[str, Callable[[], object]]:
+        return {
+            "new": self.documents.new,
+            "new_window": self.frame.open_another,
+            "open": lambda: self.documents.open(self.ask_files()),
+            "open_folder": lambda: self.documents.open(self.ask_folder()),
+            "add": lambda: self.documents.add(self.ask_files()),
+            "update": lambda: self.documents.update(self.ask_files()),
+            "save": self.documents.save,
+            "save_as": self.documents.save_as,
+            "export": lambda: self.documents.export(".xlsx"),
+            "export_csv": lambda: self.documents.export(".csv"),
+            "export_markdown": lambda: self.documents.export(".md"),
+            "export_json": lambda: self.documents.export(".json"),
+            "copy_chart": self.workspace.charts.copy,
+            "chart_png": lambda: self.workspace.charts.save(".png"),
+            "chart_svg": lambda: self.workspace.charts.save(".svg"),
+            "close": self.window.close,
+            "quit": QApplication.closeAllWindows,
+            "undo": self.store.undo,
+            "redo": self.store.redo,
+            "cut": self.cut,
+            "copy": self.copy,
+            "copy_ranking": self.copy_ranking,
+            "paste": self.paste,
+            "paste_table": lambda: self.paste(as_table=True),
+            "fill_down": lambda: self.sheets.view.fill_down(),
+            "insert_rows": self.sheets.insert_rows,
+            "delete_rows": self.sheets.delete_rows,
+            "insert_column": self.sheets.insert_column,
+            "delete_columns": self.sheets.delete_columns,
+            "find": self.sheets.start_find,
+            "find_next": self.sheets.find_next,
+            "ranking": lambda: self.sheets.tabs.setCurrentIndex(RANKING),
+            "data": lambda: self.sheets.tabs.setCurrentIndex(DATA),
+            "amount": self.workspace.top.amount.setFocus,
+            "filter": self.frame.filter.setFocus,
+            "next_pane": self.workspace.next_pane,
+            "assumptions": self.show_assumptions,
+            "prices": lambda: self.workspace.show_view("prices"),
+            "chains": lambda: self.workspace.show_view("chains"),
+            "method": lambda: self.show_help("method"),
+            "shortcuts": lambda: self.show_help("shortcuts"),
+            "about": lambda: self.show_help("about"),
+        }
+
+    def finish_typing(self) -> None:
+        """Keep what is being typed."""
         self.sheets.view.finish_editing()
         if isinstance(box := self.window.focusWidget(), NumberBox):
             box.editingFinished.emit()
@@ -73,16 +119,18 @@ class Controller(QObject):
     def states(self) -> dict[str, bool]:
         """What commands can need."""
         report = self.store.report
-        views = report.analysis.reading.views
+        sources = [source.columns for source in report.sources]
         return {
             "": True,
-            "document": bool(views),
+            "document": bool(sources),
             "ranking": report.ranking.leader is not None,
-            "data": bool(views) and self.sheets.view is self.sheets.data,
+            "verdict": report.ranking.leader is not None and not report.questions,
+            "data": bool(sources) and self.sheets.view is self.sheets.data,
             "undo": bool(self.store.undo_label),
             "redo": bool(self.store.redo_label),
-            "tokens": any(view.has_tokens for view in views),
-            "tasks": any(Role.TASK in view for view in views),
+            "tokens": bool(report.catalog.tokens or report.document.terms.prices)
+            or any(own.splits_tokens for own in sources),
+            "tasks": any(Role.TASK in own for own in sources),
         }
 
     def ask_files(self) -> list[Path]:
@@ -104,25 +152,22 @@ class Controller(QObject):
 
     def copy_ranking(self) -> None:
         """Copy the whole ranking."""
-        clipboard.copy_ranking(self.sheets.ranking, self.sheets.ranking_model, self.copying)
+        if self.documents.is_confirmed("Yes, copy it"):
+            clipboard.copy_ranking(self.sheets.ranking, self.sheets.ranking_model, self.copying)
 
     def paste(self, *, as_table: bool = False) -> None:
         """Values land at the cursor if it is on a cell that takes them; anything else is read as a table."""
         mime, view = QApplication.clipboard().mimeData(), self.sheets.view
         if mime is None or not (mime.hasText() or mime.hasHtml() or mime.hasUrls()):
             image = mime is not None and mime.hasImage()
-            self.window.banner.complain(
+            self.frame.banner.complain(
                 "The clipboard holds a picture. Select the table's text and copy that."
                 if image
                 else "The clipboard is empty. Copy a table first."
             )
             return
         cursor = view.currentIndex()
-        block = (
-            None
-            if as_table or not cursor.isValid() or _local_paths(mime)
-            else clipboard.block_of(mime.html(), mime.text())
-        )
+        block = None if as_table or not cursor.isValid() or _local_paths(mime) else block_of(_copied(mime))
         takes_values = cursor.isValid() and view.sheet.edit_text(cursor.row(), cursor.column()) is not None
         if block and (takes_values or max(map(len, block)) == 1):
             view.paste(block)
@@ -134,11 +179,11 @@ class Controller(QObject):
         if paths := _local_paths(mime):
             self.documents.drop(paths)
         else:
-            self.documents.paste(mime.html(), mime.text())
+            self.documents.paste(_copied(mime))
 
     def show_assumptions(self) -> None:
         """Show or hide the panel, as its button says."""
-        self.workspace.show_assumptions(self.window.commands["assumptions"].isChecked())
+        self.workspace.show_assumptions(self.frame.actions["assumptions"].isChecked())
 
     def show_help(self, page: str) -> None:
         """Open a Help page."""
@@ -156,7 +201,7 @@ class Controller(QObject):
 
     def close(self) -> bool:
         """Whether the window may close. If so, its background work has been stopped."""
-        self._finish_typing()
+        self.finish_typing()
         if not self.documents.may_close():
             return False
         self.documents.close()
@@ -165,33 +210,31 @@ class Controller(QObject):
         return True
 
     def _filter(self, text: str) -> None:
-        self.store.change("Filter", partial(Document.choosing, name_filter=text), gesture="filter")
+        self.store.change("Filter", lambda document: replace(document, name_filter=text), gesture="filter")
 
     def _show_title(self) -> None:
         name = self.documents.name.replace("[*]", "[*][*]")
         self.window.setWindowTitle(f"{name}[*] – percorrect" if name else "percorrect[*]")
         self.window.setWindowModified(self.store.modified)
-        # Taking a banner away moves the slider, which must not happen under the mouse.
-        if not self.workspace.top.slider.isSliderDown():
-            self.window.banner.expire()
+        self.frame.banner.expire()
         for name, label in (("undo", self.store.undo_label), ("redo", self.store.redo_label)):
-            self.window.commands[name].setText(f"&{name.title()} {label.lower().replace('&', '&&')}".strip())
+            self.frame.actions[name].setText(f"&{name.title()} {label.lower().replace('&', '&&')}".strip())
         self._enable()
 
     def _show_report(self) -> None:
         document = self.store.document
-        self.window.pages.setCurrentIndex(1 if document.sources else 0)
+        self.frame.pages.setCurrentIndex(1 if document.sources else 0)
         self.status.show_report(self.store.report)
-        if self.window.filter.text() != document.choices.name_filter:
-            self.window.filter.setText(document.choices.name_filter)
+        if self.frame.filter.text() != document.name_filter:
+            self.frame.filter.setText(document.name_filter)
         self._enable()
 
     def _enable(self) -> None:
         if (states := self.states()) != self._states:
             self._states = states
-            self.window.filter.setEnabled(states["document"])
+            self.frame.filter.setEnabled(states["document"])
             for command in COMMANDS:
-                self.window.commands[command.name].setEnabled(states[command.needs])
+                self.frame.actions[command.name].setEnabled(states[command.needs])
 
     def _arrived(self) -> None:
         empty = not len(self.store.report.candidates) and not self.store.document.sources[0].files
@@ -203,6 +246,11 @@ class Controller(QObject):
         self.sheets.ranking.select([], (0, 0))
         if empty:
             self.sheets.data.go_to(0, 0)
+
+
+def _copied(mime: QMimeData) -> Copied:
+    xml = next((bytes(mime.data(kind).data()) for kind in _EXCEL_XML if mime.hasFormat(kind)), b"")
+    return Copied(mime.text(), mime.html(), xml)
 
 
 def _local_paths(mime: QMimeData) -> list[Path]:

@@ -6,40 +6,43 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication, QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from percorrect import export
-from percorrect.catalog.analysis import Analysis
+from percorrect.catalog.analysis import Analysis, analyse
 from percorrect.core.errors import InputError
 from percorrect.core.figures import count, shorten
+from percorrect.core.notices import Notice
 from percorrect.document import storage
 from percorrect.document.value import Document
-from percorrect.edits import editing
-from percorrect.interpret.notices import Level
+from percorrect.edits import arrivals, merge, terms, update
+from percorrect.edits.arrivals import Arrival
+from percorrect.edits.changes import Changes, between
 from percorrect.loading import files
+from percorrect.loading.files import Copied
 from percorrect.loading.samples import Sample
-from percorrect.report import verdict
+from percorrect.report import changes, readings, verdict
 from percorrect.report.report import Report
 from percorrect.ui.controls import prompts
-from percorrect.ui.controls.bars import Banner
+from percorrect.ui.controls.bars import Banner, Link
 from percorrect.ui.shell import recent, recovery
 from percorrect.ui.state.jobs import Lane
 from percorrect.ui.state.store import Origin, Store, prepared
 
 EXPORTS = {".xlsx": "Excel workbook", ".csv": "CSV", ".md": "Markdown", ".json": "JSON"}
+T = TypeVar("T")
 
 
 def _worth_showing(analysis: Analysis) -> Analysis:
     """Refuse a table with no figures and no answer that would find some, rather than put it in place of good work."""
-    document, found = analysis.document, analysis.field.candidates
-    has_figures = (found.rate >= 0).any() or (found.listed_cost >= 0).any()
-    stuck = not len(found) or any(n.level is Level.QUESTION and not (n.choices or n.entry) for n in analysis.notices)
-    is_one_read_table = all(source.files and len(source.sheets) == 1 for source in document.sources)
-    if stuck and is_one_read_table and not has_figures and not editing.has_work(document):
-        raise InputError(f"{document.sources[0].name}: {verdict.why_nothing_ranks(Report(document, analysis))}")
+    if arrivals.is_dead_end(analysis):
+        raise InputError(
+            f"{analysis.document.sources[0].name}: {verdict.why_nothing_ranks(Report(analysis.document, analysis))}"
+        )
     return analysis
 
 
@@ -69,27 +72,39 @@ class Documents(QObject):
     def new(self) -> None:
         """Start an empty board."""
         if self._may_replace():
-            document = editing.blank()
+            document = arrivals.blank()
             self._show("New", prepared(document), Origin(clean=document))
 
     def open(self, paths: Sequence[Path]) -> None:
-        """Open files or folders in place of the document."""
+        """Open files or folders in place of the document. A newer board over saved work offers to update it."""
+        is_document = any(path.suffix == storage.ENDING for path in paths)
+
+        def take_over(analysis: Analysis) -> None:
+            if (is_document and self._store.document is asked_about) or self._may_replace():
+                saved = paths[0].absolute() if is_document and len(paths) == 1 else None
+                self._show("Open", analysis, Origin(saved, analysis.document))
 
         def opened(analysis: Analysis) -> None:
-            saved = paths[0].absolute() if paths[0].suffix == storage.ENDING else None
-            if self._store.document is asked_about or self._may_replace():
-                self._show("Open", analysis, Origin(saved, analysis.document))
-                recent.remember(paths)
+            recent.remember(paths)
+            if is_document or self._arrival(analysis) not in (Arrival.OFFER_UPDATE, Arrival.JOIN):
+                take_over(analysis)
+            else:
+                self._offer(analysis, ("Open it instead", partial(take_over, analysis)))
 
-        # Asked first, since saving may change the very file that is to be read.
+        # A document is asked about first, since saving may change the very file that is to be read.
         asked_about = self._store.document
-        if paths and self._may_replace():
+        if paths and (not is_document or self._may_replace()):
             self._load(lambda: files.open_paths(paths), opened)
 
     def add(self, paths: Sequence[Path]) -> None:
         """Put files beside what is open."""
         if paths:
             self._load(lambda: files.open_paths(paths), lambda analysis: self._append(analysis.document))
+
+    def update(self, paths: Sequence[Path]) -> None:
+        """Take newer tables from files, and keep the work."""
+        if paths:
+            self._load(lambda: files.open_paths(paths), lambda analysis: self._update(analysis.document))
 
     def drop(self, paths: Sequence[Path]) -> None:
         """Take dropped files as pasted tables, unless they are a document or there is nothing to add them to."""
@@ -102,7 +117,8 @@ class Documents(QObject):
         """Open a sample, with its credit."""
 
         def read() -> Document:
-            return files.open_bytes(sample.read(), sample.file).with_source(0, name=sample.title)
+            document = files.open_bytes(sample.read(), sample.file)
+            return document.with_source(0, replace(document.sources[0], name=sample.title))
 
         def opened(analysis: Analysis) -> None:
             if self._may_replace():
@@ -111,9 +127,9 @@ class Documents(QObject):
 
         self._load(read, opened)
 
-    def paste(self, html: str, text: str) -> None:
+    def paste(self, copied: Copied) -> None:
         """Read a pasted table."""
-        self._load(lambda: files.open_pasted(html, text), self._pasted)
+        self._load(lambda: files.open_pasted(copied), self._pasted)
 
     def _load(self, read: Callable[[], Document], then: Callable[[Analysis], None]) -> None:
         self.loading.start("Reading", lambda: _worth_showing(prepared(read())), then)
@@ -122,36 +138,103 @@ class Documents(QObject):
         self._store.put(label, analysis, origin)
         self.arrived.emit()
 
+    def _arrival(self, analysis: Analysis) -> Arrival:
+        current = analyse(self._store.document, self._store.report.analysis)
+        return arrivals.arrival(current, analysis, is_saved=self._store.origin.path is not None)
+
     def _pasted(self, analysis: Analysis) -> None:
         before, new = self._store.document, analysis.document
 
-        def take_over() -> None:
-            # What a wrong answer costs is a fact about the buyer, not about the table.
-            assumptions = replace(self._store.document.assumptions, baseline=None)
-            same_money = analysis.currency == self._store.report.currency
-            kept = replace(analysis, document=replace(new, assumptions=assumptions)) if same_money else analysis
+        def take_over(known: Analysis = self._store.report.analysis) -> None:
             # Another table is another document, which Save must not write over this one's file.
-            self._show("Paste", kept, Origin())
+            self._show("Paste", replace(analysis, document=arrivals.taking_over(known, before, analysis)), Origin())
 
-        if not before.row_count:
-            take_over()
-        elif self._worth_asking():
-            rows = count(new.row_count, "row")
-            links = ("Append it", partial(self._append, new)), ("Replace my work with it", take_over)
-            self._banner.offer(f"The new table has {rows}.", *links, lasting=True)
-        else:
-            take_over()
-            instead = ("Append to it instead", lambda: self._append(new, before))
-            self._banner.offer(
-                f"This replaced “{shorten(before.sources[0].name)}”.", instead, ("Undo", self._store.undo)
+        match self._arrival(analysis):
+            case Arrival.OPEN:
+                take_over()
+            case Arrival.JOIN:
+                self._append(
+                    new,
+                    message=f"Joined to “{shorten(before.sources[0].name)}” by model.",
+                    links=[("Use it alone", take_over)],
+                )
+            case Arrival.REPLACE:
+                take_over()
+                instead = ("Append to it instead", lambda: self._append(new, before))
+                self._banner.offer(
+                    f"This replaced “{shorten(before.sources[0].name)}”.", instead, ("Undo", self._store.undo)
+                )
+            case _:
+                self._offer(analysis, ("Replace my work with it", take_over))
+
+    def _offer(self, analysis: Analysis, replacing: Link) -> None:
+        new, arrival = analysis.document, self._arrival(analysis)
+        updating = ("Update my work", partial(self._update, new))
+        appending = ("Join it by model" if arrival is Arrival.JOIN else "Append it", partial(self._append, new))
+        links = (updating, appending) if arrival is Arrival.OFFER_UPDATE else (appending, updating)
+        same = ", with models that you have already" if arrival is Arrival.OFFER_UPDATE else ""
+        self._banner.offer(f"The new table has {count(new.row_count, 'row')}{same}.", *links, replacing, lasting=True)
+
+    def _append(
+        self, addition: Document, base: Document | None = None, message: str = "", links: Sequence[Link] = ()
+    ) -> None:
+        document, known = base or self._store.document, self._store.report.analysis
+
+        def work() -> tuple[Analysis, list[Notice]]:
+            outcome = merge.appended(document, addition, known)
+            return prepared(outcome.document, known), outcome.left_behind
+
+        def done(result: tuple[Analysis, list[Notice]]) -> None:
+            self._store.put("Append", result[0])
+            if text := " ".join(filter(None, [message, *map(self._store.report.say, result[1])])):
+                self._banner.offer(text, *links, ("Undo", self._store.undo))
+
+        self._work_on_document("Appending", work, done, partial(self._append, addition, base, message, links))
+
+    def _update(self, newer: Document) -> None:
+        document, known = self._store.document, self._store.report.analysis
+
+        def work() -> tuple[Analysis, Changes]:
+            outcome = update.updated(document, newer, known)
+            analysis = prepared(outcome.document, known)
+            return analysis, between(document.sources, outcome.document, analysis, outcome.left_behind, known)
+
+        def done(result: tuple[Analysis, Changes]) -> None:
+            self._store.put("Update", result[0])
+            # Who leads is only a guess while the new table has a question open.
+            found = replace(result[1], leader=None) if self._store.report.questions else result[1]
+            listed = partial(
+                prompts.show_list, self._window, "What changed", changes.details(found, self._store.report)
             )
+            self._banner.offer(changes.summary(found), ("Show what changed", listed), lasting=True)
 
-    def _append(self, addition: Document, base: Document | None = None) -> None:
-        self._store.change("Append", lambda document: files.append(base or document, addition))
+        self._work_on_document("Updating", work, done, partial(self._update, newer))
+
+    def _work_on_document(
+        self, step: str, work: Callable[[], T], done: Callable[[T], None], again: Callable[[], None]
+    ) -> None:
+        """Start over if the document changes meanwhile, so that no change is lost."""
+        document = self._store.document
+        self.loading.start(step, work, lambda result: done(result) if self._store.document is document else again())
 
     def _worth_asking(self) -> bool:
         """A table that was only pasted and dragged is replaced without a question, and Undo brings it back."""
-        return editing.has_work(self._store.document) or self._store.origin.path is not None
+        return arrivals.has_work(self._store.document) or self._store.origin.path is not None
+
+    def is_confirmed(self, going_on: str, unsure: str = "") -> bool:
+        """Ask about any open question before a guess leaves the window. `unsure` offers to go on without an answer."""
+        while questions := (report := Report(self._store.document, self._store.report.analysis)).questions:
+            if not all(question.taken for question in questions):
+                if not unsure:
+                    self._banner.complain(f"This must be answered first. {readings.asked(report)}")
+                return bool(unsure)
+            answer = prompts.ask_to_confirm(
+                self._window, readings.said_back(report), readings.asked(report), going_on, unsure
+            )
+            if not answer:
+                return answer is False
+            self._store.change("Confirm", partial(terms.confirmed, questions=questions))
+        return True
 
     def _may_replace(self) -> bool:
         return not self._worth_asking() or self.may_close()
@@ -189,6 +272,8 @@ class Documents(QObject):
             self._save_to(path)
 
     def _save_to(self, path: Path) -> None:
+        if not self.is_confirmed("Yes, save it", "Not sure yet: save the question too"):
+            return
         document, origin = self._store.document, self._store.origin
 
         def saved(_: None) -> None:
@@ -200,6 +285,8 @@ class Documents(QObject):
 
     def export(self, ending: str) -> None:
         """Ask where, and write the ranking."""
+        if not self.is_confirmed("Yes, export it"):
+            return
         if path := prompts.ask_save(self._window, "Export", f"{self._stem()} ranking", EXPORTS[ending], ending):
             document, known = self._store.document, self._store.report.analysis
 

@@ -10,6 +10,7 @@ from percorrect import __version__
 from percorrect.loading.samples import samples
 from percorrect.report import columns, method
 from percorrect.report.report import Report
+from percorrect.ui.controls.widgets import html_table
 from percorrect.ui.shell.commands import COMMANDS
 
 _IN_PLACE = (
@@ -25,11 +26,6 @@ _IN_PLACE = (
 )
 
 
-def _table(rows: list[tuple[str, str]]) -> str:
-    cells = (f"<tr><td><b>{escape(term)}</b></td><td>{escape(meaning)}</td></tr>" for term, meaning in rows)
-    return f"<table cellpadding=4>{''.join(cells)}</table>"
-
-
 def _method(report: Report) -> str:
     intro = (
         "A model has a success rate <i>p</i> and a cost per task <i>c</i>, and a wrong answer costs you <i>W</i>. "
@@ -38,7 +34,7 @@ def _method(report: Report) -> str:
     )
     terms = list({output.heading(report): output.explanation for output in columns.COLUMNS}.items())
     limits = "".join(f"<li>{escape(limit)}</li>" for limit in method.LIMITS)
-    return f"<h2>Method</h2><p>{intro}</p><h3>Limits</h3><ul>{limits}</ul><h3>Columns</h3>{_table(terms)}"
+    return f"<h2>Method</h2><p>{intro}</p><h3>Limits</h3><ul>{limits}</ul><h3>Columns</h3>{html_table(terms)}"
 
 
 def _shortcuts(_: Report) -> str:
@@ -46,14 +42,14 @@ def _shortcuts(_: Report) -> str:
     keys = [
         (c.shortcuts()[0].toString(native), c.title.replace("&", "").rstrip("…")) for c in COMMANDS if c.shortcuts()
     ]
-    return f"<h2>Keyboard shortcuts</h2>{_table([*keys, *_IN_PLACE])}"
+    return f"<h2>Keyboard shortcuts</h2>{html_table([*keys, *_IN_PLACE])}"
 
 
 def _about(_: Report) -> str:
     return (
         f"<h2>percorrect {__version__}</h2><p>Rank AI models by what a correct answer costs. MIT licence. "
         "It never uses the network. List prices come from the genai-prices package.</p>"
-        f"<h3>Samples</h3>{_table([(sample.title, sample.credit) for sample in samples()])}"
+        f"<h3>Samples</h3>{html_table([(sample.title, sample.credit) for sample in samples()])}"
     )
 
 

@@ -94,7 +94,7 @@ class Recovery(QObject):
                 return
             self._copy = copy = self._copy or Copy.claim(folder() / f"{uuid.uuid4().hex}{storage.ENDING}")
             if copy:
-                self.lane.start("", lambda: storage.write(document, copy.path), lambda _: None)
+                self.lane.start("", lambda: storage.write(document, copy.path))
 
     def _warn(self, cause: str) -> None:
         if not self._warned:

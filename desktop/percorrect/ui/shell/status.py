@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
 
-from percorrect.catalog.selection import EXCLUDED
 from percorrect.core.figures import listing
+from percorrect.core.reasons import Why, has_reason
 from percorrect.report import method
 from percorrect.report.report import Report
 from percorrect.ui.controls import theme
@@ -52,7 +52,7 @@ class Status(QObject):
         field, sources = report.field, report.document.sources
         if field is not self._counted:
             self._counted = field
-            excluded = int((field.reasons[field.unranked] == EXCLUDED).sum())
+            excluded = int(has_reason(field.reasons[field.unranked], Why.EXCLUDED).sum())
             counts = {
                 "not ranked": len(field.unranked) - excluded,
                 "excluded": excluded,

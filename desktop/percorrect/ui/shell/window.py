@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, ClassVar
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
-    QApplication,
     QMainWindow,
     QMenu,
     QSizePolicy,
@@ -21,12 +20,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from percorrect.core import progress
 from percorrect.loading.samples import Sample, samples
 from percorrect.ui.controls import theme
 from percorrect.ui.controls.bars import Banner
 from percorrect.ui.controls.widgets import TextBox, add_item, tip
 from percorrect.ui.shell import recent
 from percorrect.ui.shell.commands import COMMANDS, EXPORT_MENU, MENUS
+from percorrect.ui.shell.frame import Frame
 from percorrect.ui.shell.welcome import Welcome
 from percorrect.ui.state.jobs import Lane
 
@@ -35,8 +36,14 @@ if TYPE_CHECKING:
     from percorrect.ui.shell.recovery import Copy
 
 # What a first paste and a first export would otherwise wait for.
-_LATER = ("percorrect.formats.html", "percorrect.export.workbook")
+_LATER = ("percorrect.formats.html", "percorrect.export.workbook", "genai_prices", "pandas")
 _SIZE, _FRAME = QSize(1366, 820), QSize(20, 50)
+
+
+def _import_later_modules() -> None:
+    for name in _LATER:
+        progress.report("")
+        importlib.import_module(name)
 
 
 class Window(QMainWindow):
@@ -67,23 +74,22 @@ class Window(QMainWindow):
             action = self.commands[command.name] = QAction(command.title, self)
             action.setShortcuts(command.shortcuts())
             action.setEnabled(not command.needs)
-            action.triggered.connect(partial(self._run, command.run))
+            action.triggered.connect(partial(self._run, command.name))
         self.commands["assumptions"].setCheckable(True)
         self.addActions(list(self.commands.values()))
         for title, items in MENUS.items():
             self._fill(self.menuBar().addMenu(title), items)
         self.filter: TextBox = TextBox()
         self._build_toolbar()
-        # The offer of recovered work has a banner of its own, so that no other message takes its place.
         self.rescue, self.banner, self.pages = Banner(), Banner(), QStackedWidget()
         self.pages.addWidget(welcome := Welcome(self.commands, self._open_sample))
         centre = QWidget()
         layout = QVBoxLayout(centre)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
+        layout.addWidget(self.pages, 1)
         layout.addWidget(self.rescue)
         layout.addWidget(self.banner)
-        layout.addWidget(self.pages, 1)
         self.setCentralWidget(centre)
         self.statusBar().setSizeGripEnabled(False)
         welcome.setFocus()
@@ -99,29 +105,26 @@ class Window(QMainWindow):
         """Made on first use, which waits for the libraries if they are still loading."""
         from percorrect.ui.shell.controller import Controller
 
-        return Controller(self)
-
-    @staticmethod
-    def close_all() -> None:
-        """Close every window, each with its own offer to save."""
-        QApplication.closeAllWindows()
+        return Controller(Frame(self, self.commands, self.pages, self.filter, self.banner, self.rescue, self.open))
 
     def _begin(self, paths: Sequence[Path]) -> None:
         self.controller.documents.open(paths)
         self.controller.documents.offer_recovery(self._restore_in_new_window)
         QTimer.singleShot(10, self, self.controller.workspace.warm_up)
-        QTimer.singleShot(
-            700, self, lambda: self._warming.start("", lambda: [*map(importlib.import_module, _LATER)], len)
-        )
+        QTimer.singleShot(700, self, lambda: self._warming.start("", _import_later_modules))
 
     def _restore_in_new_window(self, copy: Copy) -> None:
         self.open().controller.documents.restore(copy)
 
-    def _run(self, command: Callable[[Controller], object], _: bool = False) -> None:
-        self.controller.run(command)
+    def _run(self, name: str, _: bool = False) -> None:
+        self.controller.run(name)
+
+    def _when_typed(self) -> Controller:
+        self.controller.finish_typing()
+        return self.controller
 
     def _open_sample(self, sample: Sample) -> None:
-        self._run(lambda controller: controller.documents.open_sample(sample))
+        self._when_typed().documents.open_sample(sample)
 
     def _fill(self, menu: QMenu, items: Sequence[str | None]) -> None:
         for item in items:
@@ -157,7 +160,7 @@ class Window(QMainWindow):
         menu.aboutToShow.connect(fill)
 
     def _open_recent(self, path: Path) -> None:
-        self._run(lambda controller: controller.documents.open([path]))
+        self._when_typed().documents.open([path])
 
     def _build_toolbar(self) -> None:
         bar = self.addToolBar("Toolbar")
@@ -181,7 +184,7 @@ class Window(QMainWindow):
         self.filter.setPlaceholderText("Filter models")
         self.filter.setAccessibleName("Filter models by name")
         self.filter.setToolTip(
-            tip("Rank only the models whose names have these words. Separate alternatives with commas.")
+            tip("Rank only the models with these words in their name or vendor. Separate alternatives with commas.")
         )
         self.filter.setClearButtonEnabled(True)
         self.filter.setFixedWidth(220)
@@ -202,7 +205,7 @@ class Window(QMainWindow):
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._run(lambda controller: controller.receive(event.mimeData()))
+        self._when_typed().receive(event.mimeData())
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
 

@@ -1,4 +1,4 @@
-"""The window's content once there is a document: verdict, notices, grid and side panel, kept in step."""
+"""The window's content once there is a document: verdict, reading bar, grid, side panel and notes, kept in step."""
 
 from collections.abc import Mapping
 
@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from percorrect.core.roles import Role
 from percorrect.ui.charts.panel import FRONTIER, ChartPanel
-from percorrect.ui.controls import prompts
 from percorrect.ui.controls.scale import Scale
+from percorrect.ui.grid.filtering import ask_filter
 from percorrect.ui.grid.sheets import DATA, Sheets
 from percorrect.ui.panels.assumptions import AssumptionsPanel
 from percorrect.ui.panels.chains import ChainsDialog
-from percorrect.ui.panels.notices import NoticeBar
+from percorrect.ui.panels.notes import Notes
 from percorrect.ui.panels.prices import PricesDialog
+from percorrect.ui.panels.reading_bar import ReadingBar
 from percorrect.ui.panels.top import Top
 from percorrect.ui.state.store import Store
 
@@ -27,7 +28,7 @@ class Workspace(QWidget):
         self._store = store
         self.scale = Scale()
         self._fitted_to: object = None
-        self.top, self.notices = Top(store), NoticeBar(store)
+        self.top, self.bar, self.notes = Top(store), ReadingBar(store), Notes(store)
         self.sheets, self.charts = Sheets(store, actions), ChartPanel(store)
         self.assumptions: AssumptionsPanel | None = None
         self.dialogs: dict[str, PricesDialog | ChainsDialog] = {}
@@ -45,17 +46,21 @@ class Workspace(QWidget):
         self.splitter.splitterMoved.connect(lambda: QSettings().setValue("splitter", self.splitter.saveState()))
         body = QVBoxLayout()
         body.setContentsMargins(10, 8, 10, 0)
-        body.addWidget(self.splitter)
+        body.setSpacing(6)
+        body.addWidget(self.splitter, 1)
+        body.addWidget(self.notes)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.top)
-        layout.addWidget(self.notices)
+        layout.addWidget(self.bar)
         layout.addLayout(body, 1)
 
         store.changed.connect(self._show_report)
         self.sheets.selected.connect(self._show_charts)
-        self.notices.view_wanted.connect(self.show_view)
+        self.notes.view_wanted.connect(self.show_view)
+        self.bar.view_wanted.connect(self.show_view)
+        self.bar.pointed.connect(self.sheets.point_at)
         self.charts.winners.dragged.connect(self.top.set_amount)
         self.charts.winners.released.connect(store.end_gesture)
         for chart in self.charts.charts.values():
@@ -82,8 +87,8 @@ class Workspace(QWidget):
         elif name == "data":
             self.sheets.tabs.setCurrentIndex(DATA)
         elif name == "versions":
-            for view in [view for view in self._store.report.analysis.reading.views if Role.VERSION in view][:1]:
-                prompts.ask_filter(self, self._store, view, view.roles.columns[Role.VERSION])
+            for source in [own for own in self._store.report.sources if Role.VERSION in own.columns][:1]:
+                ask_filter(self, self._store, source, source.columns.id(Role.VERSION))
         else:
             if name not in self.dialogs:
                 self.dialogs[name] = (PricesDialog if name == "prices" else ChainsDialog)(self._store, self)
@@ -93,7 +98,7 @@ class Workspace(QWidget):
 
     def next_pane(self) -> None:
         """Move the keyboard to the next part of the window, since Tab stays inside a sheet."""
-        stops: list[QWidget] = [self.top.slider, self.notices, self.sheets.view, self._side]
+        stops: list[QWidget] = [self.top.slider, self.bar, self.sheets.view, self._side, self.notes]
         stops = [stop for stop in stops if stop.isVisible() and stop.isEnabled()]
         focus = self.window().focusWidget()
         here = next((n for n, stop in enumerate(stops) if focus and (stop is focus or stop.isAncestorOf(focus))), -1)
@@ -112,7 +117,8 @@ class Workspace(QWidget):
         if fitted_to != self._fitted_to or report.ranking.wrong_cost > 10.0**self.scale.high:
             self._fitted_to, self.scale = fitted_to, Scale.fitted(report)
         self.top.show_report(self.scale)
-        self.notices.show_report()
+        self.bar.show_report()
+        self.notes.show_report()
         self.sheets.show_report()
         self._show_charts()
         if self.assumptions and self._side.currentWidget() is self.assumptions:

@@ -33,7 +33,7 @@ class Lane(QObject):
         """Whether a result is still to come."""
         return self._job is not None
 
-    def start(self, step: str, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
+    def start(self, step: str, work: Callable[[], Any], done: Callable[[Any], object] = lambda _: None) -> None:
         """Do `work` in the background, and give its result to `done` on the UI thread."""
         self._job = job = object()
         thread = threading.Thread(target=self._run, args=(job, work, done), daemon=True)

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from percorrect.catalog.analysis import Analysis, analyse
+from percorrect.catalog.analysis import Analysis, analyse, is_alike
 from percorrect.core import progress
 from percorrect.core.errors import InputError
 from percorrect.document.value import Document
 from percorrect.economics.field import Field
+from percorrect.report.colours import Palette
 from percorrect.report.report import Report
 from percorrect.ui.state.jobs import Lane
 
@@ -39,8 +40,7 @@ def prepared(document: Document, previous: Analysis | None = None) -> Analysis:
     """An analysis with the work done that its first showing would otherwise wait for."""
     report = Report(document, analyse(document, previous))
     _ = report.ranking.bands, report.field.ties_most_accurate, report.field.accuracy_rank, report.cost_unit
-    report.field.find("")
-    return report.analysis
+    return replace(report.analysis, document=document)
 
 
 def _draw(field: Field) -> object:
@@ -68,6 +68,7 @@ class Store(QObject):
         self._shown: tuple[tuple[_Step, ...], int] = (self._steps, self._at)
         self._gesture: object = None
         self._pending = empty
+        self._palette = Palette()
         self.report = Report(empty)
         self.reading, self.drawing = Lane(self), Lane(self)
         self.reading.failed.connect(self._refuse)
@@ -149,13 +150,13 @@ class Store(QObject):
                 self._show(known)
             except InputError as error:
                 self._refuse(str(error))
-        elif not (self.reading.busy and replace(self._pending, assumptions=document.assumptions) == document):
+        elif not (self.reading.busy and is_alike(self._pending, document)):
             self._pending = document
             self.reading.start("Updating the ranking", lambda: prepared(document, known), self._show)
 
     def _show(self, known: Analysis) -> None:
         before = self.report.field
-        self.report, self._shown = Report(self.document, known), (self._steps, self._at)
+        self.report, self._shown = Report(self.document, known, palette=self._palette), (self._steps, self._at)
         self.changed.emit()
         if (field := self.report.field) is not before:
             self.drawing.start("", partial(_draw, field), lambda _: self.drawn.emit())

@@ -8,19 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from percorrect.catalog import estimates, extras
+from percorrect.catalog.logs import Ledger
 from percorrect.core import limits
-from percorrect.core.figures import count, listing, percent
-from percorrect.core.table import Floats, Ints, Mask
-from percorrect.document.value import Document, Logs
+from percorrect.core.notices import Code, Level, Notice
+from percorrect.core.table import Floats, Ints, Mask, texts
+from percorrect.document.value import Document
 from percorrect.economics import attempts as confidence
-from percorrect.economics.candidates import Candidates, TaskResults, texts
-from percorrect.economics.field import NO_COST
+from percorrect.economics.candidates import Candidates, TaskResults
 from percorrect.economics.uncertainty import clustered_trials
-from percorrect.interpret import extras, prices
-from percorrect.interpret.columns import money
-from percorrect.interpret.notices import Choice, Level, Notice
-from percorrect.interpret.runs.attempts import Attempts, Entrant, Rows
-from percorrect.interpret.values import labels
+from percorrect.interpret.facts import Attempts, LogEntrant
+from percorrect.interpret.findings import Findings
+from percorrect.interpret.readings import Answer, Option, Standing, Topic
 
 _MOST_TRIES = 100
 _MOST_CATEGORIES = 200
@@ -39,75 +38,64 @@ class _Samples:
     cost: Floats
 
 
-def roll_up(log: Attempts, logs: Logs) -> tuple[Candidates, list[Notice]]:
+def roll_up(log: Ledger, names: list[str], common_tasks: bool | None, findings: Findings) -> Candidates:
     """One candidate for each model, agent and effort in the log."""
-    size = len(log.entrants)
+    size, entrants = len(log.entrants), [own.entrant for own in log.entrants]
     limits.check(size, limits.CANDIDATES, "models")
-    with_effort = len({entrant.parts[2] for entrant in log.entrants}) > 1
-    names = [labels.full_name(entrant.parts, with_agent=True, with_effort=with_effort) for entrant in log.entrants]
-    rows, notices = _fill_costs(log.rows, names)
+    rows = _fill_costs(log.attempts, names, findings)
     samples = _samples(rows)
     results = _by_task(samples, size)
-    shared, notice = _shared_tasks(results, log.entrants, logs)
-    if shared is not None:
-        keep = np.isin(rows.task, shared) | ~np.array([entrant.paired for entrant in log.entrants])[rows.candidate]
-        rows = Rows(**{item.name: getattr(rows, item.name)[keep] for item in fields(Rows)})
+    if (shared := _shared_tasks(results, entrants, common_tasks, findings)) is not None:
+        keep = np.isin(rows.task, shared) | ~np.array([entrant.paired for entrant in entrants])[rows.entrant]
+        rows = Attempts(**{item.name: getattr(rows, item.name)[keep] for item in fields(Attempts)})
         rows = replace(rows, sample=np.unique(rows.sample, return_inverse=True)[1])
         samples = _samples(rows)
         results = _by_task(samples, size)
     tried = np.array([own.samples.sum() for own in results])
     cost = np.array([own.cost.sum() for own in results]) / tried
-    found = Candidates.of(
+    cost[[own.unusable is not None for own in log.entrants]] = np.nan
+    quotes = texts([own.estimate for own in log.entrants])
+    estimated = quotes.astype(bool)
+    return Candidates.of(
         names,
         np.array([own.passes.sum() for own in results]) / tried,
         cost,
-        keys=texts(["run " + "\n".join(entrant.parts).casefold() for entrant in log.entrants]),
         tasks=np.array([len(own.task) for own in results], float),
         trials=np.array([clustered_trials(own) for own in results]),
-        reasons=texts([_reason(entrant, own) for entrant, own in zip(log.entrants, cost, strict=True)]),
-        currency=texts([min(entrant.currencies, default="") for entrant in log.entrants]),
-        results=texts([own if entrant.paired else None for entrant, own in zip(log.entrants, results, strict=True)]),
+        reasons=texts(
+            [
+                own.unusable or (own.if_unknown if np.isnan(paid) else None)
+                for own, paid in zip(log.entrants, cost, strict=True)
+            ]
+        ),
+        cost_error=estimates.SPREAD * estimated,
+        results=texts([own if entrant.paired else None for entrant, own in zip(entrants, results, strict=True)]),
         extras={
-            extras.DAY: np.array([entrant.day for entrant in log.entrants], "datetime64[D]"),
+            extras.DAY: np.array([entrant.day for entrant in entrants], "datetime64[D]"),
+            **({extras.ESTIMATED: estimated.astype(float), extras.QUOTE: quotes} if estimated.any() else {}),
             **_breakdown(rows, samples, cost, tried),
             **_curves(rows, samples, results),
             **_by_category(samples, log.categories, cost),
         },
     )
-    return found, notices + notice
 
 
-def _reason(entrant: Entrant, cost: float) -> str:
-    if money.UNCLEAR in entrant.currencies:
-        return money.NO_CURRENCY
-    if len(entrant.currencies) > 1:
-        return f"its costs mix {listing(sorted(entrant.currencies))}"
-    if np.isnan(cost):
-        return prices.NO_PRICE if entrant.waits_for_price else NO_COST
-    return ""
-
-
-def _fill_costs(rows: Rows, names: list[str]) -> tuple[Rows, list[Notice]]:
+def _fill_costs(rows: Attempts, names: list[str], findings: Findings) -> Attempts:
     missing = np.isnan(rows.cost)
     if not missing.any():
-        return rows, []
-    known = np.bincount(rows.candidate[~missing], minlength=len(names))
-    paid = np.bincount(rows.candidate[~missing], rows.cost[~missing], len(names))
+        return rows
+    known = np.bincount(rows.entrant[~missing], minlength=len(names))
+    paid = np.bincount(rows.entrant[~missing], rows.cost[~missing], len(names))
     mean = np.where(paid > 0, paid, np.nan) / known
-    share = 1 - known / np.bincount(rows.candidate)
-    filled = [
-        f"{percent(share[own], 0 if share[own] >= 0.01 else 2)} of {names[own]}"
-        for own in np.flatnonzero((share > 0) & (paid > 0))
-    ]
-    notices = (
-        [Notice(Level.CAUTION, f"Missing costs are filled with the model's mean: {listing(filled)}.")] if filled else []
-    )
-    return replace(rows, cost=np.where(missing, mean[rows.candidate], rows.cost)), notices
+    share = 1 - known / np.bincount(rows.entrant)
+    if filled := [(float(share[own]), names[own]) for own in np.flatnonzero((share > 0) & (paid > 0))]:
+        findings.tell(Level.CAUTION, Code.COSTS_FILLED, shares=filled)
+    return replace(rows, cost=np.where(missing, mean[rows.entrant], rows.cost))
 
 
-def _samples(rows: Rows) -> _Samples:
+def _samples(rows: Attempts) -> _Samples:
     firsts = np.flatnonzero(rows.try_number == 0)
-    candidate, task = rows.candidate[firsts].astype(np.int64), rows.task[firsts]
+    candidate, task = rows.entrant[firsts].astype(np.int64), rows.task[firsts]
     order = np.argsort(candidate * (int(task.max()) + 1) + task, kind="stable")
     candidate, task, firsts = candidate[order], task[order], firsts[order]
     passing_try: Ints
@@ -133,27 +121,29 @@ def _by_task(samples: _Samples, size: int) -> list[TaskResults]:
     return [TaskResults(*(part[start:stop] for part in parts)) for start, stop in pairwise(bounds)]
 
 
-def _shared_tasks(results: list[TaskResults], entrants: list[Entrant], logs: Logs) -> tuple[Ints | None, list[Notice]]:
-    """The tasks to keep, if the user wants only those that every model ran."""
+def _shared_tasks(
+    results: list[TaskResults], entrants: list[LogEntrant], wanted: bool | None, findings: Findings
+) -> Ints | None:
+    """The tasks to keep, if the buyer wants only those that every model ran."""
     paired = [own.task for own, entrant in zip(results, entrants, strict=True) if entrant.paired]
     runners = np.bincount(np.concatenate(paired)) if len(paired) > 1 else np.zeros(0, int)
     shared, everyone = np.flatnonzero(runners == len(paired)), int((runners > 0).sum())
     if len(shared) == everyone:
-        return None, []
+        return None
     if not len(shared):
-        return None, [Notice(Level.CAUTION, "The models were run on different tasks, and share none.")]
-    if logs.common_tasks:
-        undo = Choice("Use all tasks", partial(Document.with_logs, common_tasks=False))
-        text = f"Only the {count(len(shared), 'task')} that every model ran, of {everyone:,}, are counted."
-        return shared, [Notice(Level.ASSUMPTION, text, (undo,))]
-    keep = Choice("Keep the common ones", partial(Document.with_logs, common_tasks=True))
-    text = f"The models were run on different tasks: {len(shared):,} of {everyone:,} are common to all."
-    return None, [Notice(Level.ASSUMPTION, text, (keep,), option="--common-tasks")]
+        findings.tell(Level.CAUTION, Code.NO_COMMON_TASKS)
+        return None
+    options = [Option(Answer.COMMON_TASKS, own, partial(Document.with_logs, common_tasks=own)) for own in (False, True)]
+    notice = Notice(
+        Level.ASSUMPTION, Code.COMMON_TASKS_ONLY if wanted else Code.DIFFERENT_TASKS, common=len(shared), tasks=everyone
+    )
+    findings.decide(Topic.COMMON_TASKS, Standing.SETTLED, notice, options[bool(wanted)], others=options)
+    return shared if wanted else None
 
 
-def _breakdown(rows: Rows, samples: _Samples, cost: Floats, tried: Floats) -> dict[str, Floats]:
+def _breakdown(rows: Attempts, samples: _Samples, cost: Floats, tried: Floats) -> dict[str, Floats]:
     def total(values: NDArray[Any]) -> Floats:
-        return np.bincount(rows.candidate, values, len(cost)).astype(float)
+        return np.bincount(rows.entrant, values, len(cost)).astype(float)
 
     def share_of_samples(which: Mask) -> Floats:
         return np.bincount(samples.candidate, which, len(cost)) / tried
@@ -169,8 +159,8 @@ def _breakdown(rows: Rows, samples: _Samples, cost: Floats, tried: Floats) -> di
     if not np.isnan(rows.wasted).all():
         found[extras.WASTED_SPEND] = total(rows.wasted * rows.cost) / spend
     if not np.isnan(rows.latency).all():
-        order = np.argsort(rows.candidate, kind="stable")
-        found[extras.LATENCY] = _quantile(rows.candidate, rows.latency[order], 0.5)
+        order = np.argsort(rows.entrant, kind="stable")
+        found[extras.LATENCY] = _quantile(rows.entrant, rows.latency[order], 0.5)
     if not np.isnan(rows.input_tokens).all():
         sent = total(np.nan_to_num(rows.input_tokens))
         found[extras.CACHED] = total(np.nan_to_num(rows.cached_tokens)) / np.where(sent > 0, sent, np.nan)
@@ -183,7 +173,7 @@ def _quantile(candidate: Ints, values: Floats, share: float) -> Floats:
     return np.array([np.quantile(own, share) if len(own) else np.nan for own in known])
 
 
-def _curves(rows: Rows, samples: _Samples, results: list[TaskResults]) -> dict[str, NDArray[Any]]:
+def _curves(rows: Attempts, samples: _Samples, results: list[TaskResults]) -> dict[str, NDArray[Any]]:
     """Success and spend within each number of tries, for candidates that were retried or repeated."""
     size = len(results)
     candidate, passing = samples.candidate, samples.passing_try
@@ -196,7 +186,7 @@ def _curves(rows: Rows, samples: _Samples, results: list[TaskResults]) -> dict[s
             return cells.reshape(size, -1).cumsum(axis=1).astype(float)
 
         passes = running(candidate[passing >= 0], passing[passing >= 0], None)
-        paid = running(rows.candidate.astype(np.int64), rows.try_number, rows.cost)
+        paid = running(rows.entrant.astype(np.int64), rows.try_number, rows.cost)
     for row, own in enumerate(results):
         if most > 1 and (longest[row] > 1 or own.samples.max() == 1):
             # Where others were retried, a model that never needed it has still been measured.

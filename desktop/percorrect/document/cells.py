@@ -1,0 +1,78 @@
+"""A table with the user's edits on top, so that history costs only the edits."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from percorrect.core.table import Column, Ints, Table
+
+# The row id under which a header's edits are kept.
+HEADER = -1
+Spans = tuple[tuple[int, int], ...]
+# Row id and column id.
+Cell = tuple[int, int]
+
+
+def spans(ids: Ints) -> Spans:
+    """Ids as runs of consecutive ones, so that a million untouched rows are one pair."""
+    if not len(ids):
+        return ()
+    breaks = np.flatnonzero(np.diff(ids) != 1)
+    return tuple(zip(ids[np.r_[0, breaks + 1]].tolist(), (ids[np.r_[breaks, -1]] + 1).tolist(), strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A table with the user's changes. Rows and columns keep their ids; new ones number on from the table's."""
+
+    table: Table
+    rows: Spans
+    columns: tuple[int, ...]
+    # The next unused row id and column id.
+    size: tuple[int, int]
+    # Column id, then row id, to text.
+    edits: Mapping[int, Mapping[int, str]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, table: Table) -> Cells:
+        """The table as it came."""
+        width = len(table.columns)
+        return cls(table, ((0, len(table)),) if len(table) else (), tuple(range(width)), (len(table), width))
+
+    def __len__(self) -> int:
+        return sum(stop - start for start, stop in self.rows)
+
+    def row_ids(self) -> Ints:
+        """The id of the row at each position."""
+        return np.concatenate([np.arange(*span, dtype=np.int32) for span in self.rows or ((0, 0),)])
+
+    def original(self, row: int, column: int) -> str:
+        """What the source had, by id."""
+        if column >= len(self.table.columns) or row >= len(self.table):
+            return ""
+        return self.table.headers[column] if row == HEADER else self.table.columns[column][row]
+
+    def edited(self, row: int, column: int) -> bool:
+        """Whether a cell differs from the source, by id."""
+        return row in self.edits.get(column, ())
+
+    def text(self, row: int, column: int) -> str:
+        """What a cell holds now, by id."""
+        return self.edits[column][row] if self.edited(row, column) else self.original(row, column)
+
+    def title(self, column: int) -> str:
+        """What to call a column, by id."""
+        return self.text(HEADER, column) or f"Column {self.columns.index(column) + 1}"
+
+    def column(self, column: int) -> Column:
+        """A column as it stands now, by id. An untouched one is the table's own, with what was worked out for it."""
+        edits = {row: text for row, text in self.edits.get(column, {}).items() if row != HEADER}
+        own = self.table.columns[column] if column < len(self.table.columns) else Column.of([])
+        if not edits and self.rows == ((0, len(own)),):
+            return own
+        places = np.minimum(np.arange(self.size[0]), len(own))
+        places[list(edits)] = len(own) + 1 + np.arange(len(edits))
+        return Column.concat([own, Column.of(["", *edits.values()])]).take(places[self.row_ids()])

@@ -1,0 +1,164 @@
+"""Typing and pasting into the two sheets. Blocks are by position, as the sheets show them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from percorrect.catalog.analysis import Analysis
+from percorrect.catalog.exchange import currencies_of
+from percorrect.core import currencies
+from percorrect.core.errors import InputError
+from percorrect.core.figures import plain
+from percorrect.core.roles import COST_PART_ROLES, Role
+from percorrect.core.table import Ints
+from percorrect.document import editing
+from percorrect.document.cells import Cell, Cells
+from percorrect.document.value import Document
+from percorrect.edits import renames, terms
+from percorrect.edits.typed import entered, typed_in
+from percorrect.interpret.boards.costs import column_unit
+from percorrect.interpret.columns.figures import peek
+from percorrect.interpret.source import Interpretation
+from percorrect.interpret.values import units
+from percorrect.interpret.values.cells import read_figure
+
+# Text for each row and column, by position.
+Block = Mapping[tuple[int, int], str]
+_NOT_AN_INPUT = (
+    "Only a leaderboard's names, rates and costs can be typed here. "
+    "A row that is worked out from attempts or runs is changed on the Data sheet."
+)
+
+
+def write_cells(document: Document, analysis: Analysis, source: int, texts: Mapping[Cell, str]) -> Document:
+    """With these cells changed, by id, and with the terms following any name that was corrected."""
+    return editing.set_cells(renames.followed(document, analysis, source, texts), source, texts)
+
+
+def add_rows(document: Document, source: Interpretation, count: int) -> tuple[Document, list[int]]:
+    """With rows at the end that pass the filters, so that what is typed into them is ranked."""
+    sheet, columns = document.sources[source.index].sheet, source.columns
+    document, ids = editing.insert_rows(document, source.index, len(sheet.cells), count)
+    shown = {column: values[0] for column, values in sheet.where.items() if values}
+    # A run's total is of no use without its task count, and a quote is for the same benchmark.
+    if (
+        Role.TASKS in columns
+        and column_unit(columns) == "total"
+        and len(counts := columns.kept(Role.TASKS).coded[1]) == 1
+    ):
+        shown[columns.id(Role.TASKS)] = counts[0]
+    texts = {(row, column): text for row in ids for column, text in shown.items() if column in sheet.cells.columns}
+    return editing.set_cells(document, source.index, texts), ids
+
+
+def write_data(document: Document, analysis: Analysis, index: int, cells: Cells, block: Block) -> Document:
+    """With text put on the Data sheet, which showed `cells`. Beyond its edges, the table gets new rows and columns."""
+    source, rows, columns = analysis.catalog.sources[index], cells.row_ids(), list(cells.columns)
+    filled = [cell for cell, text in block.items() if text]
+    if (extra := max((row + 1 for row, _ in filled), default=0) - len(rows)) > 0:
+        document, added = add_rows(document, source, extra)
+        rows = np.append(rows, added)
+    while len(columns) <= max((column for _, column in filled), default=0):
+        document, new = editing.insert_column(document, index, len(columns))
+        columns.append(new)
+    meaning = {
+        column: typed_in(source.columns, column) for column in {columns[c] for _, c in block if c < len(columns)}
+    }
+    texts = {
+        (int(rows[row]), columns[column]): meaning[columns[column]](text)
+        for (row, column), text in block.items()
+        if row < len(rows) and column < len(columns)
+    }
+    return write_cells(document, analysis, index, texts)
+
+
+def write_ranking(
+    document: Document, analysis: Analysis, order: Ints, roles: Sequence[Role | None], block: Block
+) -> Document:
+    """With text put on the Ranking sheet, whose rows are in this `order` and whose columns show these `roles`.
+
+    Inputs go to the source cells behind them; rows beyond the last model go to the last leaderboard.
+    """
+    sources = analysis.catalog.sources
+    inputs: dict[int, list[tuple[int, Role, str]]] = defaultdict(list)
+    added, costed, is_input = [], [], False
+    for (row, column), text in block.items():
+        role = roles[column] if column < len(roles) else None
+        if role and row >= len(order):
+            added += [(row - len(order), role, text)] if text and role is not Role.PRICE else []
+        elif role is Role.VENDOR:
+            document, is_input = terms.said_of(document, analysis, [order[row]], vendor=text.strip() or None), True
+        elif role is Role.PRICE:
+            document, is_input = terms.priced(document, analysis, int(order[row]), text), True
+        elif role and (origin := analysis.cell_row(order[row])):
+            inputs[origin[0]].append((origin[1], role, text))
+            costed += [int(order[row])] if role is Role.COST else []
+    if added and (board := board_for_new_rows(analysis)):
+        document, ids = add_rows(document, board, max(row for row, _, _ in added) + 1)
+        document = replace(document, name_filter="")  # or the new model could vanish while it is being typed
+        inputs[board.index] += [(ids[row], role, text) for row, role, text in added]
+    if not (inputs or is_input) and min(block)[0] < len(order):
+        raise InputError(_NOT_AN_INPUT)
+    # This sheet shows what is paid, so a cost typed here is net of any discount.
+    document = terms.without_discounts(document, analysis, costed)
+    for index, own in inputs.items():
+        document = _write_inputs(document, analysis, sources[index], own)
+    return document
+
+
+def board_for_new_rows(analysis: Analysis) -> Interpretation | None:
+    """The leaderboard that takes a model typed into the ranking."""
+    boards = [own for own in analysis.catalog.sources if not (own.columns.roles.is_run or own.metric_columns)]
+    return next((own for own in reversed(boards) if own.index not in analysis.catalog.supplements), None)
+
+
+def delete_models(document: Document, analysis: Analysis, rows: Ints) -> Document:
+    """Without the table rows behind these candidates."""
+    doomed = defaultdict(list)
+    for source, row in filter(None, map(analysis.cell_row, rows.tolist())):
+        doomed[source].append(row)
+    if not doomed:
+        raise InputError("Select a leaderboard's rows to delete. Any model can be excluded from its menu.")
+    for source, ids in doomed.items():
+        document = editing.delete_rows(document, source, np.array(ids))
+    return document
+
+
+def _write_inputs(
+    document: Document, analysis: Analysis, source: Interpretation, inputs: Iterable[tuple[int, Role, str]]
+) -> Document:
+    """By row id. Rates are percentages, and costs are in the ranking's unit and currency."""
+    columns, unit, currency = source.columns, analysis.cost_unit, analysis.catalog.currency
+    holders, texts = dict(columns.roles.columns), {}
+    for row, role, typed in inputs:
+        text = entered(typed, role, as_percent=role is Role.RATE)
+        figure = read_figure(text)
+        if role is Role.RATE and role not in holders and Role.ERROR_RATE in holders:
+            share = figure.value / (figure.total if figure.total > 0 and not figure.percent else 100)
+            role, text = Role.ERROR_RATE, text if math.isnan(share) else f"{plain(100 - 100 * share)}%"
+        if role is Role.COST and figure.value > 0 and not figure.currency and _needs_sign(source, currency):
+            text = f"{text} {currency}"
+        if role is Role.COST and figure.value > 0 and not figure.unit and unit and unit != column_unit(columns):
+            text += f" {units.as_typed(unit)}"
+        if role is Role.COST and role not in holders and columns.holding(*COST_PART_ROLES):
+            raise InputError("This cost is the sum of several columns. Change them on the Data sheet.")
+        if role not in holders:
+            position = len(document.sources[source.index].sheet.cells.columns)
+            document, holders[role] = editing.insert_column(document, source.index, position, role.label)
+            document = document.with_role(source.index, holders[role], role)
+        texts[row, holders[role]] = text
+    return write_cells(document, analysis, source.index, texts)
+
+
+def _needs_sign(source: Interpretation, currency: str) -> bool:
+    """Whether a bare figure in the cost column would be read as anything but whole units of this currency."""
+    columns, header = source.columns, source.columns.header(Role.COST)
+    signs = {
+        currencies.named_in(header),
+        *(peek(columns, columns.id(Role.COST)).currencies() if Role.COST in columns else ()),
+    }
+    read_as = set(currencies_of(source.facts)) if source.facts else set()
+    return currencies.CENTS in signs or (read_as or {"USD"}) != {currency} or units.multiple(header) != 1

@@ -1,0 +1,74 @@
+"""Which attempts passed: the column that says so, its scale, and the pass mark."""
+
+from functools import partial
+
+import numpy as np
+
+from percorrect.core.notices import Code, Level, Notice
+from percorrect.core.reasons import Why
+from percorrect.core.roles import Role
+from percorrect.core.table import Mask
+from percorrect.document.value import Document
+from percorrect.interpret.columns.columns import Columns
+from percorrect.interpret.columns.figures import flag
+from percorrect.interpret.findings import Findings
+from percorrect.interpret.readings import Answer, Option, Standing, Topic
+from percorrect.interpret.values import headers, outcomes, units
+
+_MARKS = (1.0, 0.9, 0.75, 0.5)
+
+
+def read_passes(columns: Columns, findings: Findings, pass_mark: float | None, errored: Mask) -> Mask:
+    """For the rows to rank."""
+    _settle_column(columns, findings)
+    everyone = outcomes.read_scores(columns[Role.OUTCOME])
+    flag(columns, findings, Role.OUTCOME, ~np.isfinite(everyone) & columns[Role.OUTCOME].filled, Why.NOT_AN_OUTCOME)
+    scores = np.where(np.isfinite(everyone), everyone, np.nan)[columns.rows]
+    scores /= _perfect_score(columns, findings, float(np.nanmax(scores, initial=0)))
+    mark = pass_mark or 1.0
+    if partial_credit := int(((scores > 0) & (scores < 1 - 1e-6)).sum()):
+        options = {
+            own: Option(Answer.PASS_MARK, own, partial(Document.with_logs, pass_mark=own)) for own in (mark, *_MARKS)
+        }
+        notice = Notice(Level.ASSUMPTION, Code.PARTIAL_CREDIT, attempts=partial_credit, mark=mark)
+        findings.decide(Topic.PASS_MARK, Standing.SETTLED, notice, options[mark], others=options.values())
+    if unscored := int((np.isnan(scores) & ~errored).sum()):
+        findings.tell(Level.CAUTION, Code.UNSCORED_ATTEMPTS, attempts=unscored)
+    if errors := int(errored.sum()):
+        findings.tell(Level.NOTE, Code.ERRORED_ATTEMPTS, attempts=errors)
+    passed: Mask = scores >= mark - 1e-6
+    return passed
+
+
+def _settle_column(columns: Columns, findings: Findings) -> None:
+    column, titles = columns.id(Role.OUTCOME), columns.grid.titles
+    possible = [other for other in columns.roles.others.get(Role.OUTCOME, ()) if columns.roles.of(other) is None]
+    rivals = [other for other in possible if headers.rank(Role.OUTCOME, titles[other]) is not None]
+    standing, level, code = Standing.CONTESTED, Level.ASSUMPTION, Code.PASSES_FROM
+    if columns.is_chosen(Role.OUTCOME):
+        rivals = []
+    elif Role.OUTCOME in columns.roles.guessed:
+        standing, level, code, rivals = Standing.OPEN, Level.QUESTION, Code.PASSES_BY_SHAPE, possible
+    notice = Notice(level, code, column=columns.title(Role.OUTCOME)) if possible or standing is Standing.OPEN else None
+    taken, offer = columns.answers.column(Role.OUTCOME, column), partial(columns.answers.columns, Role.OUTCOME)
+    findings.decide(Topic.OUTCOME, standing, notice, taken, rivals=offer(rivals), others=offer(possible), column=column)
+
+
+def _perfect_score(columns: Columns, findings: Findings, best: float) -> float:
+    given = columns.sheet.rate_out_of or units.out_of(columns.header(Role.OUTCOME))
+    if not given and best <= 1:
+        return 1
+    answers, perfect = columns.answers, given or best
+    question = (
+        None if given else Notice(Level.QUESTION, Code.WHICH_SCALE, column=columns.title(Role.OUTCOME), best=best)
+    )
+    findings.decide(
+        Topic.SCALE,
+        Standing.OPEN if question else Standing.SETTLED,
+        question,
+        answers.out_of(perfect),
+        others=map(answers.out_of, sorted({1.0, best, *(top for top in (5.0, 10.0, 100.0) if top > best)})),
+        entry=answers.any_out_of,
+        column=columns.id(Role.OUTCOME),
+    )
+    return perfect

@@ -1,0 +1,49 @@
+"""What an update changed, in words."""
+
+import math
+
+from percorrect.core.figures import count, listing, percent, shorten
+from percorrect.edits.changes import Changed, Changes
+from percorrect.report.method import Entry
+from percorrect.report.report import Report
+
+
+def summary(changes: Changes) -> str:
+    """How many models came, went and changed, and whether the leader moved."""
+    rescored = sum(own.field == "success_rate" for own in changes.changed)
+    counts = {
+        "new": len(changes.added),
+        "gone": len(changes.removed),
+        "repriced": len(changes.changed) - rescored,
+        "rescored": rescored,
+    }
+    found = listing([f"{number:,} {what}" for what, number in counts.items() if number]) or "no figure changed"
+    lost = f" {count(len(changes.left_behind), 'thing')} could not be carried over." if changes.left_behind else ""
+    return f"Updated: {found}. {_leader(changes)}".strip() + lost
+
+
+def details(changes: Changes, report: Report) -> list[Entry]:
+    """Each change, under what kind it is."""
+
+    def step(own: Changed) -> str:
+        write = percent if own.field == "success_rate" else report.money
+        old, new = ("unknown" if math.isnan(value) else write(value) for value in (own.old, own.new))
+        return f"{own.name}: from {old} to {new}{' a task' if own.field == 'cost_per_task' else ''}"
+
+    return [
+        *(("Not carried over", report.say(notice)) for notice in changes.left_behind),
+        *(("New", name) for name in changes.added),
+        *(("Gone", name) for name in changes.removed),
+        *(("Repriced", step(own)) for own in changes.changed if own.field != "success_rate"),
+        *(("Rescored", step(own)) for own in changes.changed if own.field == "success_rate"),
+    ]
+
+
+def _leader(changes: Changes) -> str:
+    if changes.leader is None:
+        return ""
+    if not changes.leader_moved:
+        return f"{shorten(changes.leader)} still leads."
+    return f"{shorten(changes.leader)} leads now" + (
+        f", not {shorten(changes.previous_leader)}." if changes.previous_leader else "."
+    )
