@@ -27,7 +27,7 @@ window.controller.documents.open_sample(samples()[0])
 while any(lane.busy for lane in window.controller.lanes()):
     application.processEvents()
 headline = window.controller.workspace.top.headline.text()
-assert "is cheapest" in headline, headline
+assert "is the best buy" in headline, headline
 assert not application.windowIcon().pixmap(32).isNull(), "no icon"
 assert window.close()
 print(f"The installed window says: {headline}")

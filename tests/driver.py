@@ -29,6 +29,7 @@ class Driver:
 
     def __init__(self, qtbot, window, monkeypatch):
         self.qtbot, self.window, self.monkeypatch = qtbot, window, monkeypatch
+        window.showNormal()
         window.resize(1280, 720)
         qtbot.waitUntil(lambda: "controller" in window.__dict__, timeout=30_000)
         self.controller = window.controller
@@ -36,6 +37,7 @@ class Driver:
             getattr(self.controller, n) for n in ("store", "workspace", "sheets")
         )
         self.top, self.charts = self.workspace.top, self.workspace.charts
+        self.words = self.top.words
         self.activate()
         self.settle()
 

@@ -51,7 +51,9 @@ def rank(run):
 
 def test_the_json(rank, tmp_path):
     result = rank(f"{shlex.quote(str(tmp_path / 'board.csv'))} --wrong-cost 1")
-    assert list(result) == ["wrong_cost", "basis", "currency", "ranking", "unranked", "winners", "notes"]
+    assert set(result) >= {"wrong_cost", "basis", "currency", "ranking", "unranked", "winners", "notes"}
+    assert (result["recommended"], result["baseline"], result["pilot"]) == ("small pro", None, None)
+    assert result["verdict"].startswith("small pro is the best buy")
     assert [row["name"] for row in result["ranking"]] == ["small pro", "large", "small"]
     assert result["ranking"][0]["monthly_cost"] is None
     assert result["unranked"] == [{"name": "local", "reason": "no cost"}]
@@ -86,14 +88,14 @@ def test_the_json(rank, tmp_path):
         ("marks.tsv --decimal comma", "a", "cost_per_task", 1.25),
         ("two.md --table two", "b", "cost_per_task", 2),
         ("two.md --table 2", "b", "cost_per_task", 2),
-        ("log.csv", "a", "cost_per_task", 1.5),
-        ("log.csv --tries repeats", "a", "cost_per_task", 1),
-        ("log.csv --pass-mark 50 --tries retries", "a", "success_rate", 1),
-        ("log.csv --common-tasks", "b", "success_rate", 0.5),
-        ("log.csv --price b=2,8,1", "b", "cost_per_task", 2),
-        ("log.csv --chain 'a>b'", "a → b", "cost_per_task", 3.5),
-        ("log.csv --chain 'a>b' --check-cost 1", "a → b", "cost_per_task", 4.5),
-        ("log.csv --chain 'a>b' --miss-rate 50", "a → b", "success_rate", 0.75),
+        ("log.csv --no-common-tasks --pass-mark 100", "a", "cost_per_task", 1.5),
+        ("log.csv --no-common-tasks --pass-mark 100 --tries repeats", "a", "cost_per_task", 1),
+        ("log.csv --no-common-tasks --pass-mark 50 --tries retries", "a", "success_rate", 1),
+        ("log.csv --pass-mark 100 --common-tasks", "b", "success_rate", 0.5),
+        ("log.csv --no-common-tasks --pass-mark 100 --price b=2,8,1", "b", "cost_per_task", 2),
+        ("log.csv --no-common-tasks --pass-mark 100 --chain 'a>b'", "a → b", "cost_per_task", 3.5),
+        ("log.csv --no-common-tasks --pass-mark 100 --chain 'a>b' --check-cost 1", "a → b", "cost_per_task", 4.5),
+        ("log.csv --no-common-tasks --pass-mark 100 --chain 'a>b' --miss-rate 50", "a → b", "success_rate", 0.75),
         ("pair.csv --find-chains", "a → b", "success_rate", 1),
         ("board.csv log.csv", "b", "cost_per_task", 4),
     ],
@@ -126,9 +128,9 @@ def test_options(rank, command, name, key, value):
         ("board.csv --baseline huge", "nothing is called “huge”"),
         ("board.csv --min-rate 99", "Nothing can be ranked"),
         ("board.csv --price small=1,2", "token counts"),
-        ("log.csv --price a=1", "NAME=IN,OUT"),
+        ("log.csv --no-common-tasks --pass-mark 100 --price a=1", "NAME=IN,OUT"),
         ("board.csv --chain 'small>large'", "--chain"),
-        ("log.csv --chain a", "two or three"),
+        ("log.csv --no-common-tasks --pass-mark 100 --chain a", "two or three"),
         ("board.csv -o board.csv", "is an input"),
         ("board.csv -o out.pdf", ".xlsx"),
         ("board.csv -o nowhere/out.csv", "out.csv"),

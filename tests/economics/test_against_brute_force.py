@@ -139,4 +139,4 @@ def test_monthly_cost_splits_into_spend_and_wrong_answers_and_pays_back_a_switch
     assert ranking.monthly_cost.tolist() == pytest.approx([4000, 1000])
     assert ranking.monthly_spend.tolist() == pytest.approx([2000, 500])
     assert ranking.monthly_saving.tolist() == pytest.approx([0, 3000])
-    assert ranking.payback_months.tolist() == pytest.approx([math.nan, 1], nan_ok=True)
+    assert ranking.payback_months(ranking.monthly_saving).tolist() == pytest.approx([math.nan, 1], nan_ok=True)

@@ -1,8 +1,13 @@
+import re
+
 import numpy as np
 import pytest
 
+from helpers import ranked, read
 from percorrect.economics import chains
 from percorrect.economics.candidates import TaskResults
+from percorrect.report import sureness
+from percorrect.report.choice import recommended
 
 
 def results(passes, cost, tasks=None):
@@ -35,7 +40,7 @@ def test_the_search_reports_on_tasks_that_did_not_choose():
     models = [results(hardness + random.normal(0, 0.1, 400) < s, cost) for s, cost in ((0.5, 1), (0.7, 4), (0.9, 20))]
     check = chains.Check(0.1, 0.05)
     found = chains.search(models, check)
-    held_back = np.random.default_rng(0).permutation(400)[1::2]
+    held_back = chains.is_held_out(np.arange(400))
     assert {(0, 1), (0, 1, 2)} <= {offer.steps for offer in found}
     for offer in found:
         replayed = chains.replay([models[step] for step in offer.steps], check)
@@ -47,3 +52,27 @@ def test_the_search_reports_on_tasks_that_did_not_choose():
 
 def test_models_that_fail_on_the_same_tasks_make_no_chain():
     assert chains.search([results([1, 0] * 30, 1), results([1, 0] * 30, 2)], chains.Check()) == []
+
+
+def escalating(*words):
+    rows = (f"small,{n},{n % 3 > 0},1\nlarge,{n},{n % 10 > 0},10\n" for n in range(200))
+    return read("model,task_id,passed,cost\n" + "".join(rows), "--wrong-cost", "50", *words)
+
+
+def test_a_found_chain_is_ranked_on_tasks_that_did_not_choose_it():
+    held = np.flatnonzero(chains.is_held_out(np.arange(200)))
+    found, named = escalating("--find-chains"), escalating("--chain", "small>large")
+    assert len(held) == 100
+    assert ranked(found)["small → large"][1] == pytest.approx(1 + 10 * np.mean(held % 3 == 0))
+    assert ranked(named)["small → large"][1] == pytest.approx(1 + 10 * 67 / 200)
+
+
+def test_a_chain_is_recommended_only_with_its_check_and_the_miss_rate_that_ends_its_lead():
+    assert recommended(escalating("--chain", "small>large")) is None
+
+    def leader(misses):
+        report = escalating("--chain", "small>large", "--check-cost", "0", "--miss-rate", str(misses))
+        return report.name(recommended(report)), sureness.misses(report)
+
+    limit = int(re.search(r"(\d+)%", leader(0)[1])[1])
+    assert (leader(limit - 1)[0], leader(limit)[0]) == ("small → large", "large")

@@ -53,14 +53,14 @@ def test_markdown_shows_a_name_as_written(name):
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text.as_markdown(board_with(name)))
     inline = [[(child.type, child.content) for child in token.children] for token in tokens if token.type == "inline"]
     assert tokens[0].type == "paragraph_open"
-    assert inline[0][0][1].startswith(f"{name} is cheapest")
+    assert inline[0][0][1].startswith(f"{name} is the best buy")
     assert [("text", name)] in inline
 
 
 def test_the_terminal_gets_nothing_to_obey():
     assert text.one_line("a\x1b[2Jb\u202ec\nd") == "a [2Jb c d"
     table = text.as_table(Report(opened(BOARD)))
-    assert table.startswith("Budget is cheapest")
+    assert table.startswith("The best buy depends")
     assert "  Hopeless: no correct answers" in table
 
 

@@ -18,7 +18,7 @@ REPORT = Report(opened(BOARD))
         ("a.XLSX", b"PK"),
         ("a.csv", b"\xef\xbb\xbfrank,"),
         ("a.json", b"{"),
-        ("a.md", b"Budget"),
+        ("a.md", b"The best buy"),
         ("a.percorrect", b"PK"),
     ],
 )

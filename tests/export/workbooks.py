@@ -87,7 +87,7 @@ def pilot():
                 if passed:
                     break
     document = opened("\n".join(lines)).with_workload(wrong_cost=0.3)
-    return replace(document, check=Check(miss_rate=0.1)).with_chains([(ModelName("small"), ModelName("large"))])
+    return replace(document, check=Check(0.0, 0.1)).with_chains([(ModelName("small"), ModelName("large"))])
 
 
 def exported(document):

@@ -27,7 +27,7 @@ RETRIES = "a,t1,1,true,1 a,t2,1,false,1 a,t2,2,true,2 a,t3,1,false,1 a,t3,2,fals
 def test_retries_are_one_answer_that_costs_every_try(headers):
     report = log(headers, RETRIES)
     assert ranked(report) == about({"a": (2 / 3, 2)})
-    assert ranked(choose(report, Topic.TRIES, "repeats")) == about({"a": (0.4, 1.2)})
+    assert ranked(choose(report, Topic.TRIES, "repeats")) == about({"a": (0.5, 7 / 6)})
 
 
 def test_what_only_attempts_can_show():
@@ -44,7 +44,7 @@ def test_tries_are_put_in_order():
 
 @pytest.mark.parametrize("header", ["trial", "epoch", "run", "seed"])
 def test_trials_are_samples_even_if_they_stop_at_a_pass(header):
-    assert ranked(log(f"model,task,{header},passed,cost", RETRIES)) == about({"a": (0.4, 1.2)})
+    assert ranked(log(f"model,task,{header},passed,cost", RETRIES)) == about({"a": (0.5, 7 / 6)})
 
 
 def test_tries_that_go_on_after_a_pass_are_samples():
@@ -203,3 +203,57 @@ def test_a_summary_line_is_not_an_attempt():
 def test_a_long_log_reads_like_a_short_one():
     rows = " ".join(f"m{n % 2},t{n // 2},{int(n % 8 < 3)},0.5" for n in range(4000))
     assert ranked(log("model,task_id,passed,cost", rows)) == {"m0": (0.5, 0.5), "m1": (0.25, 0.5)}
+
+
+def retried(header, stray=""):
+    """Small passes on its second try, and large on its first."""
+    rows = " ".join(
+        f"small,{n},1,0,1 small,{n},2,1,1 large,{n},1,1,1.5" if n % 2 else f"small,{n},1,1,1 large,{n},1,0,1.5"
+        for n in range(20)
+    )
+    return log(f"model,task_id,{header},passed,cost", f"{rows} {stray}")
+
+
+def test_one_stray_line_does_not_turn_retries_into_repeats():
+    assert ranked(retried("attempt", "small,0,1,1,1"))["small"] == pytest.approx((1, 1.55))
+
+
+def test_runs_that_stop_at_their_first_pass_are_a_question():
+    assert "stops at its first pass" in questions(retried("run"))[0]
+    assert ranked(confirm(retried("run")))["small"] == (1, 1.5)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("2026-01-01T09:59:00", "2026-01-01T10:00:00"),
+        ("1/2/2026 9:05 AM", "1/2/2026 12:01 PM"),
+        ("1767000000", "1767000009"),
+    ],
+)
+def test_tries_without_numbers_are_put_in_time_order(earlier, later):
+    text = f"model,task_id,timestamp,passed,cost\na,t1,{later},true,1\na,t1,{earlier},false,1\n"
+    assert ranked(read(text)) == {"a": (1, 2)}
+
+
+def test_a_task_counts_once_however_often_it_was_repeated():
+    rows = "a,t1,1,1,1 a,t2,1,0,3 a,t2,2,0,3 a,t2,3,0,3"
+    assert ranked(log("model,task_id,trial,passed,cost", rows)) == {"a": (0.5, 2)}
+
+
+@pytest.mark.parametrize(
+    ("headers", "rows", "topic"),
+    [
+        ("model,task_id,passed,cost", "a,t1,1,1 a,t2,0,9 b,t1,1,2", Topic.COMMON_TASKS),
+        ("model,task_id,reward,cost", "a,t1,0.8,1 a,t2,0.8,1 a,t3,1,1 b,t1,1,2 b,t2,1,2 b,t3,1,2", Topic.PASS_MARK),
+    ],
+)
+def test_a_setting_that_changes_the_leader_is_a_question(headers, rows, topic):
+    report = log(headers, rows)
+    assert [question.topic for question in report.questions] == [topic]
+    assert next(iter(ranked(confirm(report)))) == "b"
+
+
+def test_a_try_without_a_time_keeps_its_place():
+    text = "model,task_id,timestamp,passed,cost\na,t1,,false,1\na,t1,2026-01-01T10:00:00,true,1\n"
+    assert ranked(read(text)) == {"a": (1, 2)}

@@ -4,8 +4,9 @@ from percorrect.core import figures
 from percorrect.core.model_id import ModelName
 from percorrect.loading import files
 from percorrect.loading.samples import samples
-from percorrect.report import columns, verdict
+from percorrect.report import columns, comparison, sureness, verdict, yearly
 from percorrect.report.categories import by_category
+from percorrect.report.choice import recommended
 from percorrect.report.report import Report
 from percorrect.report.spending import spending
 
@@ -37,37 +38,141 @@ def test_money_has_three_digits_or_cents(amount, text):
     assert figures.money(amount, "USD") == text
 
 
-def test_the_verdict_names_the_leader_its_range_and_the_next():
-    free, dear = report(), report(wrong_cost=1)
-    assert verdict.headline(free) == "small is cheapest, at $0.200 per correct answer"
-    assert verdict.detail(free).startswith(
-        "Wrong answers are being counted as free. It leads while a wrong answer costs under $0.40."
+@pytest.mark.parametrize(
+    ("amount", "text"), [(263_658.7, "$264,000"), (1_440_000.4, "$1.44M"), (999_600, "$1M"), (4.5, "$4.50"), (0, "$0")]
+)
+def test_yearly_sums_have_three_digits(amount, text):
+    assert figures.rough_money(amount, "USD") == text
+
+
+def test_there_is_no_choice_before_a_wrong_answer_has_a_price():
+    unset = report()
+    assert (recommended(unset), unset.ranking.wrong_cost, unset.name(unset.ranking.leader)) == (None, 0, "small")
+    assert verdict.sentences(unset) == [
+        "The best buy depends on what a wrong answer costs you.",
+        "If nothing: small, 50% correct, $0.200 per correct answer. At $10: large, 80%. From $86: posh, 81%.",
+    ]
+    assert recommended(report(wrong_cost=0)) == 0
+
+
+def test_a_model_that_wins_everywhere_needs_no_price():
+    assert recommended(report("Model,Accuracy,Cost per task\na,90%,$1\nb,60%,$2\n")) == 0
+
+
+def test_the_verdict_names_the_leader_its_accuracy_its_range_and_the_next():
+    dear = report(wrong_cost=1)
+    assert verdict.headline(dear) == "large is the best buy, at $0.750 all-in per correct answer"
+    assert verdict.facts(dear) == [
+        "80% correct.",
+        "It leads while a wrong answer costs $0.40 to $86.",
+        "Next is small, 60% dearer.",
+    ]
+    assert verdict.headline(report(wrong_cost=0)) == "small is the best buy, at $0.200 per correct answer"
+
+
+def test_a_gap_that_could_be_none_is_not_called_a_tie():
+    assert sureness.dearer_rival(report(wrong_cost=1)) == (
+        "posh costs 3.7 times as much, and its edge in accuracy is −7 to +9 points: too few tasks to tell."
     )
-    assert verdict.detail(dear) == "It leads while a wrong answer costs $0.40 to $86. Next is small, 60% dearer."
-    assert verdict.tie(dear) == "Its accuracy is statistically tied with posh, which costs 3.7 times as much."
+    assert sureness.dearer_rival(report(BOARD.replace(",200", ",20000"), wrong_cost=1)) == ""
+    level = BOARD.replace(",200", ",20000").replace("81%", "80.1%")
+    assert sureness.dearer_rival(report(level, wrong_cost=1)).endswith("as good as level.")
 
 
 def test_a_lead_at_a_switch_point_is_too_close_to_call():
-    assert verdict.sureness(report(wrong_cost=0.4)).startswith("Too close to call")
-    assert verdict.sureness(report()).endswith("is over 99%.")
-    assert "cannot be told" in verdict.sureness(report("Model,Accuracy,Cost per task\na,50%,$1\nb,60%,$2\n"))
+    assert sureness.chance(report(wrong_cost=0.4)).startswith("Too close to call against small")
+    assert sureness.chance(report(wrong_cost=0)).endswith("is over 99%.")
+    assert "cannot be told" in sureness.chance(report("Model,Accuracy,Cost per task\na,50%,$1\nb,60%,$2\n"))
 
 
-def test_saving_and_payback_over_the_baseline():
+def test_the_other_basis_is_named_where_it_has_another_leader():
+    assert "If each task is tried only once, small leads." in verdict.cautions(report(wrong_cost=0.7))
+    assert not [own for own in verdict.cautions(report(wrong_cost=5)) if own.startswith("If ")]
+
+
+def test_a_review_is_part_of_the_all_in_cost_and_not_of_the_bill():
+    reviewed = report(wrong_cost=0, review_cost=1, volume=1000)
+    assert reviewed.ranking.all_in[:2] == pytest.approx([2.2, 1.75])
+    assert reviewed.ranking.monthly_spend[:2] == pytest.approx([200, 500])
+    assert [band.winner for band in reviewed.ranking.bands] == [1, 2]
+
+
+def test_a_year_keeps_cash_apart_from_estimates():
     assumed = report(wrong_cost=1, volume=1000, switching_cost=900, baseline="small")
-    assert verdict.saving(assumed) == (
-        "It costs $750.00 a month ($500.00 for the model, $250.00 for wrong answers), or $9,000.00 a year. "
-        "That saves $450.00 a month over small, and pays for the switch in 2.0 months."
+    assert yearly.figures(assumed) == [
+        ("Vendor bill a year", "$6,000", "today $2,400"),
+        ("Wrong answers a year", "3,000", "today 12,000"),
+        ("Their cost, estimated", "$3,000", "today $12,000"),
+    ]
+    assert yearly.saving(assumed, 1) == (
+        "Against small, the bill is $3,600 a year higher, and the estimated all-in saving is $5,400. "
+        "The switch pays back in 2.0 months all-in."
     )
 
 
-def test_two_models_compared():
-    assert verdict.comparison(report(), 1, 0) == (
-        "Over 1,000 tasks, large gets 300 more right than small for $300.00 more: $1.00 each. "
-        "It pays once a wrong answer costs $0.40. The gap in accuracy is real."
+@pytest.mark.parametrize(("months", "text"), [(0.01, "under a day"), (0.5, "15 days"), (14.26, "14.3 months")])
+def test_a_payback_is_never_no_months(months, text):
+    assert yearly.duration(months) == text
+
+
+@pytest.mark.parametrize(
+    ("basis", "text"),
+    [
+        (
+            "correct",
+            "For 1,000 correct answers, large gives 750 fewer wrong answers than small, and costs $300.00 more. ",
+        ),
+        ("task", "For 1,000 tasks, large gives 300 fewer wrong answers than small, and costs $300.00 more. "),
+    ],
+)
+def test_a_comparison_keeps_to_one_basis(basis, text):
+    compared = report(basis=basis)
+    switch = compared.round_money(compared.ranking.bands[1].start)
+    assert comparison.between(compared, 1, 0).startswith(f"{text}That pays once a wrong answer costs {switch}.")
+
+
+def test_equal_rates_are_compared_on_cost_alone():
+    equal = report("Model,Accuracy,Cost per task\na,50%,$1\nb,50%,$2\n", basis="task")
+    assert (
+        comparison.between(equal, 0, 1)
+        == "For 1,000 tasks, a gives as many wrong answers as b, and costs $1,000.00 less."
     )
-    assert verdict.sentences(report(baseline="large"))[-1] == verdict.comparison(report(), 1, 0)
-    assert verdict.comparison(report(), 1, 2).endswith("could be chance.")
+
+
+def test_the_verdict_says_when_most_models_have_no_cost():
+    few = report("Model,Accuracy,Cost per task\na,50%,$1\nb,60%,\nc,70%,\n")
+    assert "Only 1 of 3 models could be compared: the rest have no cost." in verdict.facts(few)
+
+
+def test_a_score_that_may_not_be_a_share_keeps_its_name():
+    scored = report("Model,Quality,Cost per task\na,71,$1\n")
+    assert (verdict.facts(scored)[0], columns.SUCCESS_RATE.heading(scored)) == ("71% on “Quality”.", "Quality")
+
+
+def attempts(missing, passed):
+    rows = [f"cheap,{n},{n < 120},{'' if n in missing else 1}\ndear,{n},{n < passed},2\n" for n in range(200)]
+    return "model,task_id,passed,cost\n" + "".join(rows)
+
+
+@pytest.mark.parametrize(
+    ("missing", "choice"),
+    [(range(0), 0), (range(115, 125), 0), (range(105, 135), None), (range(190, 200), None)],
+    ids=["none", "a few", "over a tenth", "only failures"],
+)
+def test_the_choice_is_withheld_while_a_contenders_costs_are_missing(missing, choice):
+    assert recommended(report(attempts(missing, 120), wrong_cost=0)) == choice
+
+
+def test_missing_costs_of_a_model_that_cannot_win_withhold_nothing():
+    assert recommended(report(attempts(range(105, 135), 200), wrong_cost=50)) == 1
+
+
+def test_a_pilot_is_recommended_only_where_it_pays():
+    pilots = [report(wrong_cost=0.4, volume=volume).ranking.pilot for volume in (10, 100_000)]
+    assert (pilots[0].tasks, set(pilots[1].models)) == (0, {0, 1})
+    assert pilots[1].cost == pytest.approx(pilots[1].tasks * 0.5)
+    assert pilots[1].cost < pilots[1].value < pilots[1].value_of_certainty
+    assert sureness.pilot(report(wrong_cost=0.4, volume=100_000)).startswith("A pilot of ")
 
 
 def test_a_tooltip_works_the_sum_with_the_rows_own_numbers():

@@ -53,7 +53,7 @@ def test_save_clears_the_modified_mark_and_the_command_line_reads_it(app, tmp_pa
     assert app.window.isWindowModified()
     app.press("Ctrl+Z")
     assert not app.window.isWindowModified()
-    assert open_window(path).top.headline.text() == app.top.headline.text()
+    assert open_window(path).words.headline.text() == app.words.headline.text()
     assert cli.main(["rank", str(path), "--format", "json"]) == 0
     assert json.loads(capsys.readouterr().out)["ranking"][0]["name"] == "large"
 

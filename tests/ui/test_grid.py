@@ -71,7 +71,7 @@ def test_a_readings_answer_belongs_to_the_table_on_screen(empty):
     empty.paste("Model\tAccuracy\tScore\tCost per task\na\t10%\t20%\t1\n")
     empty.paste("Model\tCost per task\tAccuracy\tVendor\tScore\nb\t1\t30%\tx\t40%\n")
     empty.click_part("Accuracy", "Score")
-    assert empty.cells("Correct") == ["40.0%"]
+    assert empty.cells("Score") == ["40.0%"]
 
 
 def test_a_model_is_typed_into_the_blank_row_of_the_ranking(app):
@@ -233,7 +233,7 @@ def test_the_name_column_stays_in_view(app):
 def test_two_selected_rows_are_compared(app):
     app.click("small")
     app.click("large", modifier=CONTROL)
-    assert "large gets 300 more right than small" in app.sheets.comparison.text()
+    assert "large gives 750 fewer wrong answers than small" in app.sheets.comparison.text()
 
 
 def test_both_models_keep_qts_contract_through_changes(data, qtmodeltester):

@@ -22,10 +22,10 @@ def test_paste_drag_export(empty, tmp_path):
     assert "percorrect" in empty.window.windowTitle()
     assert empty.cells("Model") == ["small", "large", "huge", "poor", "unmetered"]
     assert "1 model has no cost" in empty.said()
-    assert "counted as free" in empty.top.detail.text()
+    assert empty.words.headline.text() == "The best buy depends on what a wrong answer costs you"
 
     empty.drag(0, 0.1, 1, release=False)
-    assert empty.top.headline.text() == "large is cheapest, at $0.750 per correct answer"
+    assert empty.words.headline.text() == "large is the best buy, at $0.750 all-in per correct answer"
     assert (empty.top.amount.text(), empty.cells("All-in cost per correct")[:2]) == ("$1.00", ["$0.750", "$1.20"])
     empty.drag(5)
     assert empty.ranked == ["huge", "large", "small", "poor"]
@@ -87,7 +87,7 @@ def test_basis(app):
     app.drag(1)
     app.top.basis.setFocus()
     app.press("Down")
-    assert app.top.headline.text() == "large is cheapest, at $0.600 per task"
+    assert app.words.headline.text() == "large is the best buy, at $0.600 a task all-in"
 
 
 def test_an_unknown_unit_locks_the_slider_until_it_is_answered(empty):
@@ -152,8 +152,8 @@ def test_the_name_filter_narrows_the_ranking_and_is_counted(app):
 def test_users_text_is_never_markup(empty):
     empty.paste("Model\tScore\tAvg cost\tBenchmark\nmodel <i> z & co\t50%\t1\t<b>\nb\t50%\t1\t<u>\n")
     empty.click_part("Yes, that is right")
-    assert empty.top.headline.text().startswith("model <i> z & co is cheapest")
-    assert "model &lt;i&gt; z &amp; co" in empty.index(0, "Correct").data(Qt.ItemDataRole.ToolTipRole)
+    assert empty.words.headline.text().startswith("model <i> z & co is the best buy")
+    assert "model &lt;i&gt; z &amp; co" in empty.index(0, "Score").data(Qt.ItemDataRole.ToolTipRole)
     assert "only <b>" in empty.parts()
 
 
@@ -161,7 +161,7 @@ def test_a_sample_opens_with_its_credit(empty):
     button = next(b for b in empty.window.findChildren(QPushButton) if b.text() == "Aider polyglot")
     QTest.mouseClick(button, LEFT, NO_KEY, QPoint(5, 5))
     empty.settle()
-    assert empty.top.headline.text() == "gpt-5 (low) is cheapest, at $0.0567 per correct answer"
+    assert empty.words.facts.text().startswith("If nothing: gpt-5 (low), 81.3% correct, $0.0567 per correct answer.")
     assert "aider.chat" in empty.said()
     assert not empty.window.isWindowModified()
 

@@ -10,8 +10,8 @@ VENDORS = "Model\tAccuracy\tCost per task\ngpt-5\t90%\t$4\nclaude-sonnet-4\t80%\
 
 def test_a_guess_is_said_back_dimmed_and_confirmed_in_one_click_with_nothing_moving(empty):
     empty.paste("Model\tScore\tCost per task\nheron\t9.6\t$2\nwren\t5\t$1\n")
-    assert empty.top.headline.text() == "Is this how the table reads?"
-    assert empty.top.guess.text() == "heron gets 96% right, and one task costs $2."
+    assert empty.words.headline.text() == "Is this how the table reads?"
+    assert empty.words.facts.text() == "heron gets 96% right, and one task costs $2."
     where = empty.sheets.mapTo(empty.window, empty.sheets.rect().topLeft())
     empty.click_part("Yes, that is right")
     assert not empty.store.report.questions
@@ -23,7 +23,7 @@ def test_a_part_shows_its_column_and_changes_the_reading(empty):
     empty.click_part("Success %")
     assert empty.cursor[1] == "Success %"
     empty.choose("Cleared")
-    assert (empty.ranked, empty.cells("Correct")) == (["heron", "wren"], ["90.0%", "10.0%"])
+    assert (empty.ranked, empty.cells("Cleared")) == (["heron", "wren"], ["90.0%", "10.0%"])
 
 
 def test_export_asks_first(empty, tmp_path):
@@ -44,7 +44,7 @@ def test_export_asks_first(empty, tmp_path):
 
 def test_a_board_without_costs_is_ranked_from_a_preset_and_its_prices_are_edited_in_place(empty):
     empty.paste("Model\tAccuracy\ngpt-4o\t80%\ngpt-4o-mini\t60%\n")
-    assert "tokens" in empty.top.headline.text()
+    assert "tokens" in empty.words.headline.text()
     empty.click_part("1,000 in, 500 out tokens", "Type my own…")
     empty.answer("2,000", "1,000", "0")
     assert empty.cells("Cost per task") == ["≈$0.000900", "≈$0.0150"]

@@ -34,7 +34,7 @@ def show(app, tab):
 
 
 def box(app, name):
-    return next(box for box in app.window.findChildren(NumberBox) if box.accessibleName() == name)
+    return next(box for box in app.window.findChildren(NumberBox) if box.accessibleName() == name and box.isVisible())
 
 
 def test_labels_never_overlap_or_leave_the_chart(empty):
@@ -120,17 +120,16 @@ def test_clicking_a_category_filters_the_ranking_and_again_clears_it(pilot, qtmo
         assert set(pilot.store.report.candidates.tasks) == {tasks}
 
 
-def test_assumptions_give_savings_a_quality_bar_and_a_wrong_answer_cost(app):
+def test_assumptions_give_a_yearly_bill_and_a_quality_bar(app):
+    app.drag(1)
     app.press("Ctrl+,")
     for name, text in (
-        ("Minutes of rework", "2"),
-        ("Hourly rate", "$30"),
         ("Monthly volume", "1,000"),
         ("Confidence", "99"),
     ):
         app.enter(box(app, name), text)
-    assert app.top.amount.text() == "$1.00"
-    assert app.top.saving.text().startswith("It costs $750.00 a month")
+    assert [line.text() for line in app.words.figures[0].lines] == ["Vendor bill a year", "$6,000", ""]
+    assert (app.top.volume.text(), app.top.basis.currentText()) == ("1,000", "correct answers")
     assert app.cells("Attempts to 99%")[0] == "2.86"
     app.enter(box(app, "Minimum success rate"), "0.85")
     assert app.ranked == ["huge"]
@@ -186,7 +185,7 @@ def test_every_control_has_a_name_and_f6_reaches_every_pane(app):
     assert len(controls) > 10
     assert all(control.accessibleName() for control in controls)
     reached = {app.press("F6") or QApplication.focusWidget().accessibleName() for _ in range(4)}
-    assert reached == {"Cost of a wrong answer", "Read as", "Ranking sheet", "Baseline"}
+    assert reached == {"Cost of a wrong answer", "Read as", "Ranking sheet", "Today's model"}
 
 
 @pytest.mark.parametrize(
@@ -208,3 +207,43 @@ def test_every_submenu_fills(app):
     assert "Use as baseline" in filled["Selected models"]
     assert "Vendor…" in filled["Filter by a column"]
     assert filled["Samples"] == [sample.title for sample in samples()]
+
+
+def test_a_wrong_answers_cost_is_worked_out(app):
+    app.top.work_out.click()
+    dialog = app.workspace.dialogs["harm"]
+    app.qtbot.waitUntil(dialog.isActiveWindow)
+    app.enter(dialog.minutes, "2")
+    assert app.top.amount.text() == ""
+    for own, text in ((dialog.rate, "$30"), (dialog.slipping, "10%"), (dialog.damage, "50"), (dialog.review, "0.25")):
+        app.enter(own, text)
+    assert (app.top.amount.text(), app.store.report.ranking.review_cost) == ("$5.90", 0.25)
+
+
+@pytest.mark.parametrize("width", [960, 1280])
+def test_the_verdict_is_never_cut_off_and_the_top_never_changes_height(empty, width):
+    empty.window.resize(width, 720)
+    empty.paste(empty.BOARD.replace("large", "an agent with a long name + a-model-20260101 (32k thinking tokens)"))
+    height = empty.top.height()
+    for work in (
+        {},
+        {"wrong_cost": 0.4},
+        {"volume": 200_000.0, "review_cost": 0.01},
+        {"basis": "task", "wrong_cost": 1.0},
+    ):
+        empty.store.change("Work", lambda document, work=work: document.with_workload(**work))
+        empty.settle()
+        lines = [empty.words.headline, empty.words.facts, empty.words.cautions]
+        assert all(line.text_width() <= line.width() for line in lines), [line.text() for line in lines]
+        assert empty.top.height() == height
+
+
+def test_too_close_to_call_leads_to_a_pilot(app):
+    app.enter(app.top.amount, "0.40")
+    app.settle()
+    assert app.words.cautions.text().startswith("Too close to call")
+    app.words.link.click()
+    app.type("100000\n")
+    app.qtbot.waitUntil(lambda: app.words.link.text() == "A pilot would pay")
+    app.words.link.click()
+    assert "is worth an estimated" in app.window.findChild(QTextBrowser).toPlainText()

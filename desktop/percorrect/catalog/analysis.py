@@ -75,7 +75,14 @@ def is_alike(one: Document, other: Document) -> bool:
 
 def _inputs(document: Document) -> tuple[object, ...]:
     terms = replace(document.terms, baseline=None, switching_cost=None)
-    return terms, document.workload.min_rate, document.name_filter, document.chains, document.check
+    return (
+        terms,
+        document.workload.min_rate,
+        document.name_filter,
+        document.chains,
+        document.found_chains,
+        document.check,
+    )
 
 
 def analyse(document: Document, previous: Analysis | None = None) -> Analysis:

@@ -105,7 +105,7 @@ def converted(document: Document, old: str, new: str, rate: float | None) -> Doc
         switching_cost=terms.switching_cost and terms.switching_cost * factor,
         prices={name: replace(price, currency=price.currency or old) for name, price in terms.prices.items()},
     )
-    workloads = tuple(replace(own, wrong_cost=own.wrong_cost and own.wrong_cost * factor) for own in document.workloads)
+    workloads = tuple(own.converted(factor) for own in document.workloads)
     return replace(
         document,
         workloads=workloads,
@@ -116,5 +116,5 @@ def converted(document: Document, old: str, new: str, rate: float | None) -> Doc
 def has_amounts(document: Document) -> bool:
     """Whether the buyer has given an amount that a change of currency would have to convert."""
     return bool(
-        document.terms.switching_cost or document.check.cost or any(own.wrong_cost for own in document.workloads)
+        document.terms.switching_cost or document.check.cost or any(own.has_amounts for own in document.workloads)
     )

@@ -31,3 +31,7 @@ CATEGORIES = "categories"
 DISCOUNT = "discount"
 # 1 for a chain.
 CHAIN = "chain"
+# A chain's rate and cost by the check's miss rate, as `economics.chains.by_miss_rate` gives them.
+BY_MISS_RATE = "by_miss_rate"
+# The share of attempts whose cost was filled in, and 1 where all of those failed.
+COSTS_MISSING, MISSING_ON_FAILURE = MISSING_COSTS = ("costs_missing", "missing_on_failure")

@@ -42,7 +42,7 @@ def roll_up(log: Ledger, names: list[str], common_tasks: bool | None, findings: 
     """One candidate for each model, agent and effort in the log."""
     size, entrants = len(log.entrants), [own.entrant for own in log.entrants]
     limits.check(size, limits.CANDIDATES, "models")
-    rows = _fill_costs(log.attempts, names, findings)
+    rows, missing = _fill_costs(log.attempts, names, findings)
     samples = _samples(rows)
     results = _by_task(samples, size)
     if (shared := _shared_tasks(results, entrants, common_tasks, findings)) is not None:
@@ -52,13 +52,13 @@ def roll_up(log: Ledger, names: list[str], common_tasks: bool | None, findings: 
         samples = _samples(rows)
         results = _by_task(samples, size)
     tried = np.array([own.samples.sum() for own in results])
-    cost = np.array([own.cost.sum() for own in results]) / tried
+    cost = np.array([own.costs.mean() for own in results])
     cost[[own.unusable is not None for own in log.entrants]] = np.nan
     quotes = texts([own.estimate for own in log.entrants])
     estimated = quotes.astype(bool)
     return Candidates.of(
         names,
-        np.array([own.passes.sum() for own in results]) / tried,
+        np.array([own.rates.mean() for own in results]),
         cost,
         tasks=np.array([len(own.task) for own in results], float),
         trials=np.array([clustered_trials(own) for own in results]),
@@ -73,6 +73,7 @@ def roll_up(log: Ledger, names: list[str], common_tasks: bool | None, findings: 
         extras={
             extras.DAY: np.array([entrant.day for entrant in entrants], "datetime64[D]"),
             **({extras.ESTIMATED: estimated.astype(float), extras.QUOTE: quotes} if estimated.any() else {}),
+            **missing,
             **_breakdown(rows, samples, cost, tried),
             **_curves(rows, samples, results),
             **_by_category(samples, log.categories, cost),
@@ -80,17 +81,20 @@ def roll_up(log: Ledger, names: list[str], common_tasks: bool | None, findings: 
     )
 
 
-def _fill_costs(rows: Attempts, names: list[str], findings: Findings) -> Attempts:
+def _fill_costs(rows: Attempts, names: list[str], findings: Findings) -> tuple[Attempts, dict[str, Floats]]:
+    """With each model's mean where a cost is missing, and the extras that say how far that goes."""
     missing = np.isnan(rows.cost)
     if not missing.any():
-        return rows
+        return rows, {}
     known = np.bincount(rows.entrant[~missing], minlength=len(names))
     paid = np.bincount(rows.entrant[~missing], rows.cost[~missing], len(names))
     mean = np.where(paid > 0, paid, np.nan) / known
     share = 1 - known / np.bincount(rows.entrant)
     if filled := [(float(share[own]), names[own]) for own in np.flatnonzero((share > 0) & (paid > 0))]:
         findings.tell(Level.CAUTION, Code.COSTS_FILLED, shares=filled)
-    return replace(rows, cost=np.where(missing, mean[rows.entrant], rows.cost))
+    on_failure = (share > 0) & (np.bincount(rows.entrant[missing & rows.passed], minlength=len(names)) == 0)
+    marks = {extras.COSTS_MISSING: share, extras.MISSING_ON_FAILURE: on_failure.astype(float)}
+    return replace(rows, cost=np.where(missing, mean[rows.entrant], rows.cost)), marks
 
 
 def _samples(rows: Attempts) -> _Samples:
@@ -137,7 +141,10 @@ def _shared_tasks(
     notice = Notice(
         Level.ASSUMPTION, Code.COMMON_TASKS_ONLY if wanted else Code.DIFFERENT_TASKS, common=len(shared), tasks=everyone
     )
-    findings.decide(Topic.COMMON_TASKS, Standing.SETTLED, notice, options[bool(wanted)], others=options)
+    rivals = options[1:] if wanted is None else []
+    findings.decide(
+        Topic.COMMON_TASKS, Standing.CONTESTED, notice, options[bool(wanted)], rivals=rivals, others=options
+    )
     return shared if wanted else None
 
 
@@ -148,7 +155,7 @@ def _breakdown(rows: Attempts, samples: _Samples, cost: Floats, tried: Floats) -
     def share_of_samples(which: Mask) -> Floats:
         return np.bincount(samples.candidate, which, len(cost)) / tried
 
-    spend = cost * tried
+    spend = np.where(np.isnan(cost), np.nan, total(rows.cost))
     found = {
         extras.FAILED_SPEND: total(np.where(rows.passed, 0, rows.cost)) / spend,
         extras.DEAR_TASK: _quantile(samples.candidate, samples.cost, 0.9) / cost,

@@ -149,11 +149,10 @@ class Selection:
 
     def _with_chains(self, found: Candidates) -> Candidates:
         made = []
-        for entry, steps in enumerate(self.chains.values(), len(found)):
-            own = self.model_terms.get(entry, ModelTerms())
-            made.append(
-                chains.candidate(self._catalog.candidates, found, steps, own, self._document.check, self.findings)
-            )
+        listed, check = self._catalog.candidates, self._document.check
+        for entry, (chain, steps) in enumerate(self.chains.items(), len(found)):
+            own, was_found = self.model_terms.get(entry, ModelTerms()), chain in self._document.found_chains
+            made.append(chains.candidate(listed, found, steps, own, check, self.findings, was_found=was_found))
         return Candidates.concat([found, *made])
 
     def _set_aside_weak(self, found: Candidates) -> None:
@@ -224,9 +223,7 @@ class Selection:
 
 def combined(earlier: ModelTerms, later: ModelTerms) -> ModelTerms:
     """All that either says. Where both speak, the later one stands."""
-    said = {
-        item.name: getattr(later, item.name) for item in fields(later) if getattr(later, item.name) is not item.default
-    }
+    said = {item.name: getattr(later, item.name) for item in fields(later) if getattr(later, item.name) != item.default}
     return replace(earlier, **said)
 
 

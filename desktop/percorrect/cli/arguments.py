@@ -122,6 +122,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
 
     add = rank.add_argument_group("what you assume").add_argument
     add("--wrong-cost", type=_money, metavar="X", help="what a wrong answer costs you (default 0)")
+    add("--review-cost", type=_money, metavar="X", help="what checking each answer costs")
     add("--basis", choices=["correct", "task"], help="rank per correct answer (default) or per task")
     add("--confidence", type=_confidence, metavar="PERCENT", help="for attempts to confidence (default 90)")
     add("--baseline", metavar="NAME", help="the model that you use today")

@@ -42,7 +42,7 @@ def apply(document: Document, given: argparse.Namespace, newer: Sequence[Documen
     remarks = []
     if given.find_chains:
         offers = chains.find(report)
-        report = Report(report.document.with_chains(offer.steps for offer in offers), report.analysis)
+        report = Report(report.document.with_chains((offer.steps for offer in offers), found=True), report.analysis)
         remarks = [offer.notice for offer in offers] or [Notice(Level.NOTE, Code.NO_CHAIN_FOUND)]
     changed = changes.between(earlier.sources, report.document, report.analysis, left_behind) if newer else None
     return Report(report.document, report.analysis, remarks=remarks, changes=changed)
@@ -91,10 +91,11 @@ def _with_money(document: Document, given: argparse.Namespace) -> tuple[Document
         def amount(typed: Money | None, saved: float | None) -> float | None:
             return terms.in_own_currency(document, analysis.catalog.currency, *typed) if typed else saved
 
-        check = replace(document.check, cost=amount(given.check_cost, document.check.cost) or 0.0)
+        check = replace(document.check, cost=amount(given.check_cost, document.check.cost))
         document = document.with_terms(switching_cost=amount(given.switching_cost, document.terms.switching_cost))
         return replace(document, check=check).with_workload(
-            wrong_cost=amount(given.wrong_cost, document.workload.wrong_cost)
+            wrong_cost=amount(given.wrong_cost, document.workload.wrong_cost),
+            review_cost=amount(given.review_cost, document.workload.review_cost),
         ), analysis
     except terms.NeedsRate as error:
         raise InputError(

@@ -25,6 +25,19 @@ def round_money(amount: float, currency: str) -> str:
     return whole + point + decimals[:2] + decimals[2:].rstrip("0")
 
 
+def rough(number: float) -> str:
+    """To three significant digits: 0.5, 264,000, 1.44M."""
+    number = float(f"{number:.3g}")
+    size, suffix = next(((size, own) for size, own in ((1e9, "B"), (1e6, "M")) if number >= size), (1, ""))
+    return f"{number / size:,.10g}{suffix}"
+
+
+def rough_money(amount: float, currency: str) -> str:
+    """An amount to three significant digits: $4.50, $264,000, $1.44M."""
+    rounded = float(f"{amount:.3g}")
+    return f"{symbol(currency)}{rough(rounded)}" if rounded >= 100 else round_money(rounded, currency)
+
+
 def percent(share: float, decimals: int = 1) -> str:
     """A share such as 86.7%."""
     return f"{share * 100:,.{decimals}f}%"
@@ -54,6 +67,12 @@ def shorten(text: str, length: int = 60) -> str:
     """Text on one line, cut with an ellipsis."""
     line = " ".join(text[: length * 4].split())
     return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def abridged(name: str, length: int) -> str:
+    """A name on one line, cut in the middle, since names differ most at their ends."""
+    line = shorten(name, 400)
+    return line if len(line) <= length else f"{line[: length // 2]}…{line[length // 2 + 1 - length :]}"
 
 
 def listing(items: Sequence[str], most: int = 4) -> str:

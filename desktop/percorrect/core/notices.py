@@ -125,6 +125,7 @@ class Code(StrEnum):
     ERRORED_ATTEMPTS = auto()
     FREE_FAILURES = auto()
     RETRIES = auto()
+    RUNS_STOP_AT_PASS = auto()
     RETRIES_IN_TRIALS = auto()
     REPEATS = auto()
     COSTS_FILLED = auto()
@@ -150,6 +151,7 @@ class Code(StrEnum):
     CHAIN_ON_FEWER_TASKS = auto()
     CHAIN_FOUND = auto()
     CHAIN_FOUND_NO_BETTER = auto()
+    CHAIN_HELD_OUT = auto()
     NO_CHAIN_FOUND = auto()
     # Like with like
     COSTLESS = auto()

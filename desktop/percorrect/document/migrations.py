@@ -71,9 +71,12 @@ def _without_model_terms(given: Json) -> Json:
             "currency": choices["currency"],
             "exchange": {},
         },
-        "workloads": [assumed | {"name": "", "min_rate": choices["min_rate"], "tokens": None}],
+        "workloads": [
+            assumed | {"name": "", "min_rate": choices["min_rate"], **dict.fromkeys(["tokens", "harm", "review_cost"])}
+        ],
         "name_filter": choices["name_filter"],
         "chains": [],
+        "cover": {"title": "", "prepared_by": "", "sources": {}},
         "check": choices["check"],
     }
 

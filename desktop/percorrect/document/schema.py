@@ -17,8 +17,8 @@ from percorrect.core.table import Column, Table
 from percorrect.document.cells import HEADER, Cells
 from percorrect.document.sources import ErrorBar, File, Sheet, Source, Tries
 from percorrect.document.terms import ModelTerms, Price, Terms
-from percorrect.document.value import Document, LogSettings
-from percorrect.document.workload import Tokens, Workload
+from percorrect.document.value import Citation, Cover, Document, LogSettings
+from percorrect.document.workload import Harm, Tokens, Workload
 from percorrect.economics.assumptions import Basis
 from percorrect.economics.chains import Check
 
@@ -26,26 +26,36 @@ VERSION = 2
 Json = dict[str, Any]
 Columns = tuple[Column, ...]
 T = TypeVar("T")
+_HARM = ("minutes", "hourly_rate", "slipping", "damage")
 
 
 def describe(document: Document, store: Callable[[Columns], int]) -> Json:
     """A document in JSON's types. `store` takes a table's cells, and gives the number that stands for them."""
-    logs, check = document.logs, document.check
+    logs, check, cover = document.logs, document.check, document.cover
     return {
         "sources": [_describe_source(source, store) for source in document.sources],
         "logs": {"pass_mark": logs.pass_mark, "common_tasks": logs.common_tasks, "reprice": logs.reprice},
         "terms": _describe_terms(document.terms),
         "workloads": [_describe_workload(workload) for workload in document.workloads],
         "name_filter": document.name_filter,
-        "chains": [[_describe_model(step) for step in chain] for chain in document.chains],
+        "chains": [
+            {"steps": list(map(_describe_model, chain)), "found": chain in document.found_chains}
+            for chain in document.chains
+        ],
         "check": {"cost": check.cost, "miss_rate": check.miss_rate},
+        "cover": {
+            "title": cover.title,
+            "prepared_by": cover.prepared_by,
+            "sources": {name: {"title": own.title, "address": own.address} for name, own in cover.sources.items()},
+        },
     }
 
 
 def build(given: Json, fetch: Callable[[int], Columns]) -> Document:
     """The document described. Anything that does not fit is a ValueError, a TypeError or a LookupError."""
-    logs, check = given["logs"], given["check"]
+    logs, check, cover = given["logs"], given["check"], given["cover"]
     _require(bool(given["sources"] and given["workloads"]))
+    chains = {tuple(map(_model, chain["steps"])): _flag(chain["found"]) for chain in given["chains"]}
     return Document(
         sources=tuple(_source(source, fetch) for source in given["sources"]),
         logs=LogSettings(
@@ -56,8 +66,14 @@ def build(given: Json, fetch: Callable[[int], Columns]) -> Document:
         terms=_terms(given["terms"]),
         workloads=tuple(map(_workload, given["workloads"])),
         name_filter=_text(given["name_filter"]),
-        chains=tuple(tuple(map(_model, chain)) for chain in given["chains"]),
-        check=Check(_amount(check["cost"]), share(check["miss_rate"])),
+        chains=tuple(chains),
+        found_chains=frozenset(chain for chain, found in chains.items() if found),
+        check=Check(_optional(_amount, check["cost"]), _optional(share, check["miss_rate"])),
+        cover=Cover(
+            _text(cover["title"]),
+            _text(cover["prepared_by"]),
+            {name: Citation(_text(own["title"]), _text(own["address"])) for name, own in cover["sources"].items()},
+        ),
     )
 
 
@@ -203,6 +219,7 @@ def _describe_terms(terms: Terms) -> Json:
                 "free": own.free,
                 "discount": own.discount,
                 "vendor": own.vendor,
+                "note": own.note,
             }
             for model, own in terms.models.items()
         ],
@@ -235,6 +252,7 @@ def _terms(given: Json) -> Terms:
                 _flag(own["free"]),
                 _optional(share, own["discount"]),
                 _optional(_text, own["vendor"]),
+                _text(own["note"]),
             )
             for own in given["models"]
         },
@@ -264,6 +282,8 @@ def _describe_workload(workload: Workload) -> Json:
     return {
         "name": workload.name,
         "wrong_cost": workload.wrong_cost,
+        "harm": workload.harm and dict(zip(_HARM, workload.harm, strict=True)),
+        "review_cost": workload.review_cost,
         "basis": workload.basis,
         "confidence": workload.confidence,
         "volume": workload.volume,
@@ -278,6 +298,8 @@ def _workload(given: Json) -> Workload:
     return Workload(
         name=_text(given["name"]),
         wrong_cost=_optional(_amount, given["wrong_cost"]),
+        harm=None if given["harm"] is None else Harm(*(_amount(given["harm"][part]) for part in _HARM)),
+        review_cost=_optional(_amount, given["review_cost"]),
         basis=cast(Basis, _one_of(given["basis"], "correct", "task")),
         confidence=given["confidence"],
         volume=_optional(_amount, given["volume"]),

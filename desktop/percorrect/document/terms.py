@@ -32,6 +32,7 @@ class ModelTerms:
     discount: float | None = None
     # In place of the one that its table or its name gives.
     vendor: str | None = None
+    note: str = ""
 
 
 class ModelTermsChanges(TypedDict, total=False):
@@ -41,6 +42,7 @@ class ModelTermsChanges(TypedDict, total=False):
     free: bool
     discount: float | None
     vendor: str | None
+    note: str
 
 
 @dataclass(frozen=True)

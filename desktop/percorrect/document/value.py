@@ -5,9 +5,9 @@ A change makes a new document that shares every table with the old one. Sources 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TypedDict, Unpack
+from typing import NamedTuple, TypedDict, Unpack
 
 from percorrect.core.model_id import ModelName
 from percorrect.core.roles import Role
@@ -37,6 +37,23 @@ class LogChanges(TypedDict, total=False):
     reprice: bool | None
 
 
+class Citation(NamedTuple):
+    """What to call a source, and where a reader can find it."""
+
+    title: str = ""
+    address: str = ""
+
+
+@dataclass(frozen=True)
+class Cover:
+    """The buyer's own words on the decision page."""
+
+    title: str = ""
+    prepared_by: str = ""
+    # By the source's name.
+    sources: Mapping[str, Citation] = field(default_factory=dict)
+
+
 @dataclass(frozen=True)
 class Document:
     """Everything that decides a ranking."""
@@ -47,7 +64,10 @@ class Document:
     workloads: tuple[Workload, ...] = (Workload(),)
     name_filter: str = ""
     chains: tuple[Chain, ...] = ()
+    # Those of the chains that the search found, and the buyer did not think of.
+    found_chains: frozenset[Chain] = frozenset()
     check: Check = field(default_factory=Check)
+    cover: Cover = field(default_factory=Cover)
 
     @property
     def workload(self) -> Workload:
@@ -73,9 +93,11 @@ class Document:
         models = {**self.terms.models, **changed}
         return self.with_terms(models={name: own for name, own in models.items() if own != ModelTerms()})
 
-    def with_chains(self, added: Iterable[Chain]) -> Document:
+    def with_chains(self, added: Iterable[Chain], *, found: bool = False) -> Document:
         """With these chains as well."""
-        return replace(self, chains=tuple(dict.fromkeys([*self.chains, *added])))
+        new = [chain for chain in dict.fromkeys(added) if chain not in self.chains]
+        kept = self.found_chains & set(self.chains)
+        return replace(self, chains=(*self.chains, *new), found_chains=kept | set(new if found else ()))
 
     def with_logs(self, **changes: Unpack[LogChanges]) -> Document:
         """With attempts treated another way."""

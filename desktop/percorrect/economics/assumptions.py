@@ -17,3 +17,5 @@ class Assumptions:
     baseline: int | None = None
     volume: float | None = None
     switching_cost: float | None = None
+    # For checking each task's answer, right or wrong.
+    review_cost: float = 0.0

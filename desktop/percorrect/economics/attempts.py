@@ -12,7 +12,7 @@ MEASURED_SPEND = "measured_spend"
 
 
 def if_independent(rate: Floats, confidence: float) -> Floats:
-    """The formula's answer, which is a floor: real tries fail on the same tasks."""
+    """The formula's answer. Real tries do worse where they fail alike, and better where they get feedback."""
     with np.errstate(divide="ignore"):
         tries: Floats = np.log1p(-confidence) / np.log1p(-rate)
     return np.maximum(tries, 1.0)

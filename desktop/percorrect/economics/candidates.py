@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
 from percorrect.core.reasons import Reasons, no_reasons
-from percorrect.core.table import Floats, Ints, Texts, texts
+from percorrect.core.table import Floats, Ints, Mask, Texts, texts
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,20 @@ class TaskResults:
     samples: Floats
     passes: Floats
     cost: Floats
+
+    @cached_property
+    def rates(self) -> Floats:
+        """Each task's share of passes. A task counts once, however often it was repeated."""
+        return self.passes / self.samples
+
+    @cached_property
+    def costs(self) -> Floats:
+        """What a sample of each task cost."""
+        return self.cost / self.samples
+
+    def only(self, kept: Mask) -> TaskResults:
+        """The results on some of the tasks."""
+        return TaskResults(self.task[kept], self.samples[kept], self.passes[kept], self.cost[kept])
 
 
 class _Known(TypedDict, total=False):
@@ -48,7 +63,7 @@ class Candidates:
     rate: Floats
     # Per task, in the currency that is reported in.
     cost: Floats
-    # In the source's own currency and unit, which `unit` names as `--cost-per` does, or "" if unknown.
+    # In the source's own currency and unit, which `unit` names as `--cost-is` does, or "" if unknown.
     listed_cost: Floats
     unit: Texts
     tasks: Floats
@@ -59,7 +74,7 @@ class Candidates:
     exchange: Floats
     # The number of independent trials that the rate is worth.
     trials: Floats
-    # Half the last printed digit of the cost, and its standard error between runs, both as shares of it.
+    # Half the last printed digit of the cost, and its error apart from the choice of tasks, both as shares of it.
     cost_rounding: Floats
     cost_error: Floats
     # TaskResults, or None.

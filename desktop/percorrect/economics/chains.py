@@ -1,12 +1,12 @@
 """Escalation ("try A, and on failure B"), replayed on the tasks that were really run."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
 
-from percorrect.core.table import Floats, Ints
+from percorrect.core.table import Floats, Ints, Mask
 from percorrect.economics.candidates import TaskResults
 from percorrect.economics.frontier import find_frontier
 
@@ -18,10 +18,18 @@ _OFFERED = 5
 
 @dataclass(frozen=True)
 class Check:
-    """What decides that a step failed: its cost each time, and the share of failures that it lets through."""
+    """What decides that a step failed: its cost each time, and the share of failures that it lets through.
 
-    cost: float = 0.0
-    miss_rate: float = 0.0
+    Until the buyer has given both, the figures are those of a free and perfect check, and no chain is recommended.
+    """
+
+    cost: float | None = None
+    miss_rate: float | None = None
+
+    @property
+    def is_known(self) -> bool:
+        """Whether the buyer has given both."""
+        return self.cost is not None and self.miss_rate is not None
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,21 @@ def common_tasks(steps: Sequence[TaskResults]) -> Ints:
     return reduce(lambda a, b: np.intersect1d(a, b, assume_unique=True), (step.task for step in steps))
 
 
+def is_held_out(tasks: Ints) -> Mask:
+    """The tasks that no search sees: one of each pair of neighbours, by a fixed hash."""
+    scrambled = (tasks.astype(np.uint64) // np.uint64(2) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    held: Mask = (tasks % 2 == 0) == (scrambled >> np.uint64(63)).astype(bool)
+    return held
+
+
+def by_miss_rate(steps: Sequence[TaskResults], check: Check) -> tuple[Floats, Floats]:
+    """A chain's rate and cost as the coefficients of polynomials in the share of failures that its check misses."""
+    misses = np.linspace(0, 1, len(steps))
+    replays = [replay(steps, replace(check, miss_rate=miss)) for miss in misses]
+    rates, costs = [own.rates.mean() for own in replays], [own.costs.mean() for own in replays]
+    return np.polyfit(misses, rates, len(steps) - 1), np.polyfit(misses, costs, len(steps) - 1)
+
+
 def replay(steps: Sequence[TaskResults], check: Check) -> TaskResults:
     """The chain's expected result on each task that all its steps ran."""
     tasks = common_tasks(steps)
@@ -48,14 +71,14 @@ def replay(steps: Sequence[TaskResults], check: Check) -> TaskResults:
     rate, cost = rates[-1], costs[-1]
     for earlier in reversed(range(len(steps) - 1)):
         onward = _onward(rates[earlier], check)
-        rate, cost = rates[earlier] + onward * rate, costs[earlier] + check.cost + onward * cost
+        rate, cost = rates[earlier] + onward * rate, costs[earlier] + (check.cost or 0) + onward * cost
     return TaskResults(tasks, np.ones(len(tasks)), rate, cost)
 
 
 def search(models: Sequence[TaskResults], check: Check) -> list[Suggestion]:
     """The few chains that lift the frontier most. Choosing and reporting on the same tasks would flatter them."""
-    tasks = np.random.default_rng(0).permutation(common_tasks(models))
-    choosing, reporting = tasks[::2], tasks[1::2]
+    tasks = common_tasks(models)
+    choosing, reporting = tasks[~is_held_out(tasks)], tasks[is_held_out(tasks)]
     steps, rate, cost = _every_chain(*_by_task(models, choosing), check)
     _, held_rate, held_cost = _every_chain(*_by_task(models, reporting), check)
     gain, held_gain = _gain(rate, cost, len(models)), _gain(held_rate, held_cost, len(models))
@@ -72,14 +95,14 @@ def search(models: Sequence[TaskResults], check: Check) -> list[Suggestion]:
 
 
 def _onward(rate: Floats, check: Check) -> Floats:
-    return (1 - rate) * (1 - check.miss_rate)
+    return (1 - rate) * (1 - (check.miss_rate or 0))
 
 
 def _by_task(models: Sequence[TaskResults], tasks: Ints) -> tuple[Floats, Floats]:
     places = [(own, np.searchsorted(own.task, tasks)) for own in models]
     return (
-        np.array([own.passes[at] / own.samples[at] for own, at in places]),
-        np.array([own.cost[at] / own.samples[at] for own, at in places]),
+        np.array([own.rates[at] for own, at in places]),
+        np.array([own.costs[at] for own, at in places]),
     )
 
 
@@ -99,7 +122,7 @@ def _every_chain(rates: Floats, costs: Floats, check: Check) -> tuple[Ints, Floa
     steps = np.concatenate([np.pad(g, ((0, 0), (0, MOST_STEPS - g.shape[1])), constant_values=-1) for g in grids])
     first, second, third = steps.T
     distinct = (first != second) & (first != third) & ((second != third) | (second < 0))
-    return steps[distinct], totals(rates, 0)[distinct], totals(costs, check.cost)[distinct]
+    return steps[distinct], totals(rates, 0)[distinct], totals(costs, check.cost or 0)[distinct]
 
 
 def _gain(rate: Floats, cost: Floats, singles: int) -> Floats:

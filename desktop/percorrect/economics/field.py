@@ -1,5 +1,6 @@
 """Everything about a set of candidates that no assumption changes, worked out once."""
 
+from collections import Counter
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +11,7 @@ from percorrect.economics import uncertainty
 from percorrect.economics.assumptions import Basis
 from percorrect.economics.candidates import Candidates
 from percorrect.economics.chances import Draws
-from percorrect.economics.frontier import DOMINATED, Band, Frontier, find_frontier, tie_key, winner_bands
+from percorrect.economics.frontier import DOMINATED, Band, Frontier, Lines, find_frontier, lines, tie_key, winner_bands
 
 
 class Field:
@@ -35,7 +36,16 @@ class Field:
         self.cost: Floats = np.where(self.is_ranked, self.spend, np.nan)
         # Ties in cost go to the higher rate, then to input order.
         self.by_accuracy: Ints = self.ranked[np.argsort(-tie_key(self.rate[self.ranked]), kind="stable")]
-        self._bands: dict[Basis, list[Band]] = {}
+        self._lines: dict[tuple[Basis, float], Lines] = {}
+        self._bands: dict[tuple[Basis, float], list[Band]] = {}
+
+    def count(self, *whys: Why) -> int:
+        """How many candidates are unranked for one of these reasons."""
+        return sum(self._counts[why] for why in whys)
+
+    @cached_property
+    def _counts(self) -> Counter[Why]:
+        return Counter(reason.why for reason in self.reasons[self.unranked].tolist())
 
     def spread(self, values: Floats | Ints, fill: float = np.nan) -> Floats:
         """Values of the ranked candidates, laid out over all of them."""
@@ -43,24 +53,22 @@ class Field:
         everyone[self.ranked] = values
         return everyone
 
-    def lines(self, basis: Basis) -> tuple[Floats, Floats]:
-        """All-in cost as a line in the wrong-answer cost: its value at zero, and its slope."""
-        return self._per_correct if basis == "correct" else (self.cost, 1 - self.rate)
+    def lines(self, basis: Basis, review_cost: float = 0.0) -> Lines:
+        """All-in cost as a line in the wrong-answer cost. Without a review, it starts at the vendor's bill."""
+        if (key := (basis, review_cost)) not in self._lines:
+            self._lines[key] = lines(self.cost + review_cost, self.rate, basis)
+        return self._lines[key]
 
-    def bands(self, basis: Basis) -> list[Band]:
-        """Who is cheapest at every wrong-answer cost. Empty while the cost per task is unknown."""
-        if basis not in self._bands:
-            found = winner_bands(self.cost[self.ranked], self.rate[self.ranked], self._frontier, basis)
-            self._bands[basis] = [Band(int(self.ranked[band.winner]), band.start, band.end) for band in found]
-        return self._bands[basis] if self.priced else []
+    def bands(self, basis: Basis, review_cost: float = 0.0) -> list[Band]:
+        """Who is cheapest at every wrong-answer cost. While the cost per task is unknown, only their order holds."""
+        if (key := (basis, review_cost)) not in self._bands:
+            found = winner_bands(self.cost[self.ranked] + review_cost, self.rate[self.ranked], self._frontier, basis)
+            self._bands[key] = [Band(int(self.ranked[band.winner]), band.start, band.end) for band in found]
+        return self._bands[key]
 
     def if_priced(self, values: Floats) -> Floats:
         """The values, or all unknown while the cost per task is."""
         return values if self.priced else np.full(len(values), np.nan)
-
-    @cached_property
-    def _per_correct(self) -> tuple[Floats, Floats]:
-        return self.cost / self.rate, (1 - self.rate) / self.rate
 
     @cached_property
     def _frontier(self) -> Frontier:
@@ -94,7 +102,7 @@ class Field:
     @cached_property
     def cost_per_correct(self) -> Floats:
         """Cost per task over the success rate."""
-        return self.if_priced(self._per_correct[0])
+        return self.if_priced(self.lines("correct").start)
 
     @cached_property
     def cost_index(self) -> Floats:
@@ -114,16 +122,17 @@ class Field:
 
     @cached_property
     def cost_per_correct_interval(self) -> tuple[Floats, Floats]:
-        """Cost per correct at the ends of the rate's interval."""
-        low, high = self.interval
-        return self.if_priced(self.cost / high), self.if_priced(self.cost / np.where(low > 0, low, np.nan))
+        """The 95% interval of each cost per correct answer, from the spread of both the cost and the rate."""
+        down, up = uncertainty.cost_per_correct_factors(self.candidates, *self.interval)
+        return self.cost_per_correct * down, self.cost_per_correct * up
 
     @cached_property
     def ties_most_accurate(self) -> Floats:
-        """1 where the rate cannot be told from the highest, 0 where it can."""
+        """1 where the rate could be as high as the highest, 0 where it cannot."""
         if not len(self.ranked):
             return self.rate
-        return self.spread(uncertainty.tied_with(self.candidates, int(self.by_accuracy[0]), self.ranked))
+        high = uncertainty.gap_to(self.candidates, int(self.by_accuracy[0]), self.ranked).high
+        return self.spread(np.where(np.isnan(high), np.nan, high >= 0))
 
     @cached_property
     def draws(self) -> Draws | None:

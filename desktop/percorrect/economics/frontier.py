@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,19 @@ def tie_key(values: Floats) -> Floats:
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         scale = 10.0 ** (_DIGITS - 1 - np.floor(np.log10(values)))
         return np.where(values > 1e-250, np.rint(values * scale) / scale, values)
+
+
+class Lines(NamedTuple):
+    """All-in cost as a line in the wrong-answer cost. The slope is the number of wrong answers."""
+
+    start: Floats
+    slope: Floats
+
+
+def lines(cost: Floats, rate: Floats, basis: Basis) -> Lines:
+    """For one task, or for one correct answer, which is unknown where there is none."""
+    share = np.where(rate > 0, rate, np.nan) if basis == "correct" else 1.0
+    return Lines(cost / share, (1 - rate) / share)
 
 
 @dataclass(frozen=True)

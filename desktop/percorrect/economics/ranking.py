@@ -8,13 +8,15 @@ from percorrect.core.table import Floats, Ints
 from percorrect.economics import attempts
 from percorrect.economics.assumptions import Assumptions, Basis
 from percorrect.economics.field import Field
-from percorrect.economics.frontier import Band, tie_key
+from percorrect.economics.frontier import Band, Lines, lines, tie_key
+from percorrect.economics.pilot import Pilot, best_pilot
+from percorrect.economics.uncertainty import sample_sizes
 
 
 def all_in_cost(cost: Floats, rate: Floats, wrong_cost: float, basis: Basis) -> Floats:
     """Spend plus wrong answers, per task or per correct answer. Unknown if no correct answer shares it."""
-    per_task = cost + (1 - rate) * wrong_cost
-    return per_task if basis == "task" else per_task / np.where(rate > 0, rate, np.nan)
+    start, slope = lines(cost, rate, basis)
+    return start + slope * wrong_cost
 
 
 def marginal_cost(extra_cost: Floats, extra_rate: Floats) -> Floats:
@@ -32,16 +34,17 @@ class Ranking:
         # Without a cost per task there is nothing to add a wrong answer to: the cost index ranks.
         self.wrong_cost = assumptions.wrong_cost if field.priced else 0.0
         self.basis: Basis = assumptions.basis if field.priced else "correct"
-        start, slope = field.lines(self.basis)
-        self.score: Floats = start + slope * self.wrong_cost
+        self.review_cost = assumptions.review_cost if field.priced else 0.0
+        self.lines = field.lines(self.basis, self.review_cost)
+        self.score: Floats = self.lines.start + self.lines.slope * self.wrong_cost
         self.order: Ints = field.by_accuracy[np.argsort(tie_key(self.score[field.by_accuracy]), kind="stable")]
         self.leader: int | None = int(self.order[0]) if len(self.order) else None
         self.baseline = assumptions.baseline
 
     @property
     def bands(self) -> list[Band]:
-        """Who is cheapest at every wrong-answer cost."""
-        return self.field.bands(self.basis)
+        """Who is cheapest at every wrong-answer cost. Empty while the cost per task is unknown."""
+        return self.field.bands(self.basis, self.review_cost) if self.field.priced else []
 
     @property
     def all_in(self) -> Floats:
@@ -94,37 +97,70 @@ class Ranking:
             return self._unknown
         target = np.full(len(self.score), self.score[self.order[0]])
         target[self.order[0]] = self.score[self.order[1]]
-        spend = self.field.lines(self.basis)[0]
+        spend = self.field.lines(self.basis).start
         cut = (self.score - target) / np.where(spend > 0, spend, np.nan)
         return np.where(cut <= 1, cut, np.nan)
 
     @cached_property
     def chance_best(self) -> Floats:
         """The chance that each candidate is truly the cheapest."""
-        if self.field.draws is None:
+        return self.chances_at(self.wrong_cost)
+
+    def chances_at(self, wrong_cost: float) -> Floats:
+        """The same at another wrong-answer cost."""
+        if (draws := self.field.draws) is None:
             return self._unknown
-        return np.where(self.field.is_ranked, self.field.draws.chances(self.wrong_cost, self.basis), np.nan)
+        return np.where(self.field.is_ranked, draws.chances(wrong_cost, self.basis, self.review_cost), np.nan)
+
+    @cached_property
+    def pilot(self) -> Pilot | None:
+        """Whether more tasks are worth running. That takes a volume, and every candidate's uncertainty."""
+        if not (self.assumptions.volume and self.field.priced and self.field.draws):
+            return None
+        draws, sizes = self.field.draws, sample_sizes(self.candidates)
+        losses = draws.losses(self.wrong_cost, self.basis, self.review_cost)
+        return best_pilot(losses, draws.rows, sizes, self.field.cost, 12 * self.assumptions.volume)
+
+    @cached_property
+    def _monthly(self) -> Lines:
+        """The vendor's bill and the wrong answers at the monthly volume, also of one that is only set aside."""
+        spend, wrong = lines(self.candidates.cost, self.candidates.rate, self.basis)
+        volume = self.assumptions.volume or np.nan
+        return Lines(self.field.if_priced(spend * volume), np.where(np.isnan(spend), np.nan, wrong * volume))
+
+    @property
+    def monthly_spend(self) -> Floats:
+        """The vendor's bill."""
+        return self._monthly.start
+
+    @property
+    def monthly_wrong(self) -> Floats:
+        """The number of wrong answers."""
+        return self._monthly.slope
+
+    @cached_property
+    def monthly_review(self) -> Floats:
+        """What checking every answer costs."""
+        answers = lines(np.ones(len(self.score)), self.candidates.rate, self.basis).start
+        return self.review_cost * answers * (self.assumptions.volume or np.nan)
 
     @cached_property
     def monthly_cost(self) -> Floats:
-        """All-in cost at the monthly volume, also for a candidate that is only set aside."""
-        cost = all_in_cost(self.candidates.cost, self.candidates.rate, self.wrong_cost, self.basis)
-        return cost * (self.assumptions.volume or np.nan)
+        """All-in: the bill, the review and the wrong answers."""
+        return self.monthly_spend + self.monthly_review + self.monthly_wrong * self.wrong_cost
 
     @cached_property
-    def monthly_spend(self) -> Floats:
-        """The part of the monthly cost that is paid for the model."""
-        return self.field.if_priced(self.field.lines(self.basis)[0]) * (self.assumptions.volume or np.nan)
+    def monthly_cash_saving(self) -> Floats:
+        """The baseline's bill less each candidate's."""
+        return self._unknown if self.baseline is None else self.monthly_spend[self.baseline] - self.monthly_spend
 
     @cached_property
     def monthly_saving(self) -> Floats:
         """The baseline's monthly cost less each candidate's."""
         return self._unknown if self.baseline is None else self.monthly_cost[self.baseline] - self.monthly_cost
 
-    @cached_property
-    def payback_months(self) -> Floats:
-        """How long the saving takes to pay the switching cost."""
-        saving = self.monthly_saving
+    def payback_months(self, saving: Floats) -> Floats:
+        """How long a monthly saving takes to pay the switching cost."""
         return (self.assumptions.switching_cost or np.nan) / np.where(saving > 0, saving, np.nan)
 
     @property

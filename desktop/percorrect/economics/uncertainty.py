@@ -1,4 +1,6 @@
-"""Intervals for a success rate, and whether two rates really differ."""
+"""Intervals for a success rate and a cost per correct answer, and for the gap between two rates."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,29 +29,75 @@ def trials_from_error(rate: Floats, error: Floats) -> Floats:
 
 def clustered_trials(results: TaskResults) -> float:
     """What repeats are worth: between one trial a task, if they always agree, and one a repeat."""
-    tasks, samples = len(results.task), float(results.samples.sum())
-    rate = float(results.passes.sum()) / samples
-    if tasks < 2 or samples == tasks or rate in (0, 1):
+    tasks, rate = len(results.task), float(results.rates.mean())
+    if tasks < 2 or results.samples.max() == 1 or rate in (0, 1):
         return float(tasks)
-    variance = float(((results.passes - rate * results.samples) ** 2).sum()) / samples**2 * tasks / (tasks - 1)
-    return float(np.clip(rate * (1 - rate) / max(variance, 1e-300), tasks, samples))
+    most = tasks**2 / float((1 / results.samples).sum())
+    return float(np.clip(rate * (1 - rate) * tasks / max(float(results.rates.var(ddof=1)), 1e-300), tasks, most))
 
 
-def tied_with(candidates: Candidates, one: int, others: Ints) -> Floats:
-    """1 where a two-sided 5% test cannot tell a rate from `one`'s, 0 where it can, NaN without the evidence."""
-    rate, trials = candidates.rate[others], candidates.trials[others]
-    own_rate, own_trials = candidates.rate[one], candidates.trials[one]
-    pooled = (rate * trials + own_rate * own_trials) / (trials + own_trials)
-    variance = pooled * (1 - pooled) * (1 / trials + 1 / own_trials)
-    gap = rate - own_rate
+def student(tasks: Floats) -> Floats:
+    """Student's t for a two-sided 95% interval of a mean, by Cornish and Fisher's series."""
+    z, freedom = Z95, np.maximum(tasks - 1, 1)
+    terms = ((z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96, (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384)
+    return np.polyval([*terms[::-1], z], 1 / freedom).astype(float)
+
+
+def sample_sizes(candidates: Candidates) -> Floats:
+    """The number of tasks behind each cost. An error bar on the rate stands in for a missing count."""
+    return np.where(np.isnan(candidates.tasks), candidates.trials, candidates.tasks)
+
+
+def cost_per_correct_factors(candidates: Candidates, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """What to multiply a cost per correct answer by for the ends of its 95% interval, given the rate's.
+
+    Without per-task costs, their spread is taken to equal their mean, and to have nothing to do with passing.
+    """
+    tasks, variation, together = sample_sizes(candidates), np.ones(len(low)), np.zeros(len(low))
+    for row in np.flatnonzero(candidates.results.astype(bool) & (candidates.cost > 0) & (tasks > 2)).tolist():
+        own = candidates.results[row]
+        variation[row] = own.costs.std(ddof=1) / own.costs.mean()
+        if variation[row] > 1e-9 and own.rates.std() > 1e-9:
+            together[row] = np.corrcoef(own.costs, own.rates)[0, 1]
+    spread = np.hypot(student(tasks) * variation / np.sqrt(tasks), Z95 * candidates.cost_error)
+
+    def reach(end: Floats) -> Floats:
+        distance = abs(np.log(np.where(end > 0, end, np.nan) / np.where(candidates.rate > 0, candidates.rate, np.nan)))
+        squared: Floats = np.maximum(spread**2 + distance**2 - 2 * together * spread * distance, 0)
+        return np.sqrt(squared)
+
+    return np.exp(-reach(high)), np.exp(reach(low))
+
+
+class Gap(NamedTuple):
+    """The 95% interval of how much higher some rates are than another. NaN without the evidence."""
+
+    low: Floats
+    high: Floats
+
+
+def gap_to(candidates: Candidates, one: int, others: Ints) -> Gap:
+    """Newcombe's interval, or where the two ran the same tasks, Bonett and Price's for paired shares."""
+    rate, own_rate = candidates.rate[others], candidates.rate[[one]]
+    (low, high), (own_low, own_high) = (
+        wilson(rate, candidates.trials[others]),
+        wilson(own_rate, candidates.trials[[one]]),
+    )
+    gap = Gap(
+        rate - own_rate - np.hypot(rate - low, own_high - own_rate),
+        rate - own_rate + np.hypot(high - rate, own_rate - own_low),
+    )
     if (own := candidates.results[one]) is not None:
         by_task = np.full(own.task[-1] + 2, np.nan)
-        by_task[own.task] = own.passes / own.samples
+        by_task[own.task] = own.rates
         for place, other in enumerate(candidates.results[others]):
             if other is not None:
-                gaps = other.passes / other.samples - by_task[np.minimum(other.task, len(by_task) - 1)]
+                gaps = other.rates - by_task[np.minimum(other.task, len(by_task) - 1)]
                 gaps = gaps[~np.isnan(gaps)]
-                # With one try a task this is McNemar's test.
                 if len(gaps) >= _PAIRED_SHARE * max(len(own.task), len(other.task)):
-                    gap[place], variance[place] = gaps.sum(), (gaps**2).sum()
-    return np.where(np.isnan(variance), np.nan, gap**2 <= Z95**2 * np.maximum(variance, 0))
+                    # One more task won by each side, scaled to what repeats leave of a task's chance.
+                    size, prior = len(gaps) + 2, 2 / min(own.samples.mean(), other.samples.mean())
+                    mean = gaps.sum() / size
+                    reach = Z95 * np.sqrt((((gaps**2).sum() + prior) / size - mean**2) / size)
+                    gap.low[place], gap.high[place] = max(mean - reach, -1), min(mean + reach, 1)
+    return gap

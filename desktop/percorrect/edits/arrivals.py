@@ -79,7 +79,12 @@ def taking_over(current: Analysis, document: Document, new: Analysis) -> Documen
         return new.document
     own = document.workload
     return new.document.with_workload(
-        wrong_cost=own.wrong_cost, basis=own.basis, confidence=own.confidence, volume=own.volume
+        wrong_cost=own.wrong_cost,
+        harm=own.harm,
+        review_cost=own.review_cost,
+        basis=own.basis,
+        confidence=own.confidence,
+        volume=own.volume,
     )
 
 

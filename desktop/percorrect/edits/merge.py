@@ -13,7 +13,7 @@ from percorrect.catalog.terms import combined
 from percorrect.core.model_id import ModelName
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.document.terms import ModelTerms, Terms
-from percorrect.document.value import Document
+from percorrect.document.value import Cover, Document
 from percorrect.economics.chains import Check
 from percorrect.edits.terms import with_currencies_confirmed
 
@@ -70,9 +70,9 @@ def with_terms_of(document: Document, other: Document) -> Outcome:
         if rate is None and exchange.has_amounts(other):
             overruled.append(f"its amounts, which are in {other.terms.currency}")
             other = (
-                replace(other, check=Check(0, other.check.miss_rate))
+                replace(other, check=Check(None, other.check.miss_rate))
                 .with_terms(switching_cost=None)
-                .with_workload(wrong_cost=None)
+                .with_workload(wrong_cost=None, review_cost=None, harm=None)
             )
         other = exchange.converted(other, other.terms.currency or "", document.terms.currency or "", rate)
     own, theirs = document.terms, other.terms
@@ -104,13 +104,22 @@ def with_terms_of(document: Document, other: Document) -> Outcome:
         }
         return replace(mine, **chosen)
 
-    merged = replace(
-        document,
-        terms=terms,
-        logs=settings(document.logs, other.logs),
-        workloads=(settings(document.workload, other.workload), *document.workloads[1:]),
-        check=either("a chain's check", document.check, other.check, Check()),
-    ).with_chains(other.chains)
+    merged = (
+        replace(
+            document,
+            terms=terms,
+            logs=settings(document.logs, other.logs),
+            workloads=(settings(document.workload, other.workload), *document.workloads[1:]),
+            check=either("a chain's check", document.check, other.check, Check()),
+            cover=Cover(
+                either("the title", document.cover.title, other.cover.title, ""),
+                either("who prepared it", document.cover.prepared_by, other.cover.prepared_by, ""),
+                both("the address of", document.cover.sources, other.cover.sources),
+            ),
+        )
+        .with_chains([chain for chain in other.chains if chain in other.found_chains], found=True)
+        .with_chains(other.chains)
+    )
     overruled += ["the name filter"] if other.name_filter not in ("", document.name_filter) else []
     return Outcome(merged, [Notice(Level.CAUTION, Code.TERM_OVERRULED, what=what) for what in overruled])
 

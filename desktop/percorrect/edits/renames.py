@@ -179,4 +179,7 @@ def replaced(document: Document, old: ModelName, new: ModelName) -> Document:
         models[moved(model)] = combined(own, models.get(moved(model), ModelTerms()))
     baseline = document.terms.baseline
     chains = tuple(dict.fromkeys(tuple(map(moved, chain)) for chain in document.chains))
-    return replace(document, chains=chains).with_terms(models=models, baseline=moved(baseline) if baseline else None)
+    found = frozenset(tuple(map(moved, chain)) for chain in document.found_chains)
+    return replace(document, chains=chains, found_chains=found).with_terms(
+        models=models, baseline=moved(baseline) if baseline else None
+    )

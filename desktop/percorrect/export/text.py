@@ -13,8 +13,8 @@ import orjson
 from percorrect.core.figures import plain
 from percorrect.core.notices import Notice
 from percorrect.core.table import Ints
-from percorrect.report import changes, columns, method, verdict, workings
-from percorrect.report.column import Kind, Output, is_unknown
+from percorrect.report import changes, choice, columns, method, verdict, workings
+from percorrect.report.column import Kind, Output
 from percorrect.report.report import Report
 
 REASON = "Not ranked because"
@@ -94,7 +94,7 @@ def as_table(report: Report, hint: Callable[[Notice], str] = lambda _: "") -> st
     lines = ["  ".join(row).rstrip() for row in zip(*map(_aligned, shown, cells), strict=True)]
     unranked = [f"  {report.name(row)}: {report.reasons[row]}" for row in report.field.unranked]
     notes = [f"  {report.say(n)}{f' [{way}]' if (way := hint(n)) else ''}" for n in report.notices] + [
-        f"  {method.FLOOR}"
+        f"  {method.INDEPENDENT}"
     ]
     blocks = [verdict.sentences(report), lines]
     updated = [f"  {kind}: {text}" for kind, text in changes.details(report.changes, report)] if report.changes else []
@@ -129,8 +129,12 @@ def as_markdown(report: Report) -> str:
     header, *body = ([escaped(cell) for cell in row] for row in shown_rows(report, shown))
     rule = ["---" if column.kind is Kind.TEXT else "---:" for column in shown] + ["---"] * (len(header) - len(shown))
     table = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *body))
-    wrong = f"A wrong answer is taken to cost {report.round_money(report.ranking.wrong_cost)}."
-    notes = [*([wrong] if report.priced else []), *(report.say(notice) for notice in report.notices), method.FLOOR]
+    wrong = f"Cost of a wrong answer: {method.wrong_cost(report)}"
+    notes = [
+        *([wrong] if report.priced else []),
+        *(report.say(notice) for notice in report.notices),
+        method.INDEPENDENT,
+    ]
     blocks = [escaped(" ".join(verdict.sentences(report))), table, "\n".join(f"- {escaped(note)}" for note in notes)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -145,6 +149,7 @@ def as_csv(report: Report) -> str:
     cells += [
         ["currency", *[report.currency] * len(rows)],
         ["wrong_cost", *[repr(float(ranking.wrong_cost))] * len(rows)],
+        *([["review_cost", *[repr(ranking.review_cost)] * len(rows)]] if ranking.review_cost else []),
         ["basis", *[ranking.basis] * len(rows)],
         ["reason", *report.reasons[rows].tolist()],
     ]
@@ -170,12 +175,25 @@ def as_json(report: Report) -> str:
     """Unrounded numbers, null for what is unknown, and nothing that varies between runs."""
     shown = [column for column in _data_columns() if column.key in _ALWAYS_IN_JSON or column.applies(report)]
     keys, names = [column.key for column in shown], report.candidates.names
-    rows = zip(*(_values(report, column, report.ranking.order) for column in shown), strict=True)
+    ranking, chosen = report.ranking, choice.recommended(report)
+    pilot = ranking.pilot if choice.has_wrong_cost(report) else None
+
+    def figures_of(rows: Ints) -> list[dict[str, object]]:
+        return [
+            dict(zip(keys, row, strict=True))
+            for row in zip(*(_values(report, own, rows) for own in shown), strict=True)
+        ]
+
     content: dict[str, object] = {
         "wrong_cost": float(report.ranking.wrong_cost),
         "basis": report.ranking.basis,
         "currency": report.currency,
-        "ranking": [dict(zip(keys, row, strict=True)) for row in rows],
+        "review_cost": float(ranking.review_cost),
+        "recommended": None if chosen is None else names[chosen],
+        "verdict": " ".join(verdict.sentences(report)),
+        "ranking": figures_of(ranking.order),
+        "baseline": None if ranking.baseline is None else figures_of(np.array([ranking.baseline]))[0],
+        "pilot": pilot and pilot._asdict() | {"models": names[list(pilot.models)].tolist()},
         "unranked": [{"name": names[row], "reason": report.reasons[row]} for row in report.field.unranked],
         "winners": [
             {"name": names[band.winner], "from": band.start, "to": None if math.isinf(band.end) else band.end}
@@ -202,6 +220,7 @@ _ALWAYS_IN_JSON = {
     *("attempts_to_confidence", "cost_to_confidence", "frontier", "marginal_cost", "marginal_cost_vs_baseline"),
     *("failed_spend_share", "measured_success", "rate_low", "rate_high", "ties_most_accurate", "chance_best"),
     *("discount_to_win", "monthly_cost", "monthly_saving", "vendor", "estimated"),
+    *("monthly_spend", "yearly_spend", "monthly_cash_saving"),
 }
 
 
@@ -213,7 +232,8 @@ def _data_columns() -> list[Output]:
 def _values(report: Report, column: Output, rows: Ints) -> list[Any]:
     values = column.values(report)[rows]
     if values.dtype == object:
-        return [None if is_unknown(value) else value for value in values.tolist()]
+        values[values != values] = None  # only NaN differs from itself
+        return list(values)
     known = np.isfinite(values)
     whole = column.kind is Kind.COUNT and not (values[known] % 1).any()
     typed = np.full(len(values), None, object)

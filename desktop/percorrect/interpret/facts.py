@@ -120,6 +120,8 @@ class Board:
     days: Days | None
     versions: Texts | None
     pools: Pools | None = None
+    # The header of a score that may not be a share of tasks, or "".
+    score_name: str = ""
 
 
 @dataclass(frozen=True, eq=False)

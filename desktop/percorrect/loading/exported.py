@@ -44,6 +44,7 @@ class Name(StrEnum):
     CAVEAT = "Caveat"
 
     WRONG_COST = "WrongAnswerCost"
+    REVIEW_COST = "ReviewCost"
     BASIS = "Basis"
     CONFIDENCE = "Confidence"
     VOLUME = "MonthlyVolume"
@@ -222,6 +223,7 @@ def _document(book: _Book, source: Source) -> Document:
     tokens = Tokens(*(_amount(book, name) for name in (Name.TOKENS_IN, Name.TOKENS_OUT, Name.TOKENS_CACHED)))
     workload = Workload(
         wrong_cost=_amount(book, Name.WRONG_COST) if book.setting(Name.WRONG_COST) != "" else None,
+        review_cost=_amount(book, Name.REVIEW_COST) or None,
         basis="task" if _text(book.setting(Name.BASIS)).casefold() == PER_TASK else "correct",
         confidence=_amount(book, Name.CONFIDENCE, below=1),
         volume=_amount(book, Name.VOLUME) or None,

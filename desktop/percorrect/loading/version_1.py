@@ -79,7 +79,7 @@ def _as_saved(reading: Reading, catalog: Catalog) -> Option | None:
     code, source = reading.notice.code, catalog.sources[reading.source]
     if code is Code.NAMES_RECUR:
         return next(option for option in reading.options if option.kind is Answer.APART)
-    if code is Code.RATE_BY_COUNTS:
+    if code in (Code.RATE_BY_COUNTS, Code.RUNS_STOP_AT_PASS):
         return reading.rivals[0]
     if code is Code.WHICH_SCALE and isinstance(source.facts, Board):
         return source.columns.answers.out_of(100.0)

@@ -34,7 +34,11 @@ def by_category(report: Report) -> ByCategory | None:
     cells = np.array([[logged[row].get(name, (np.nan, np.nan)) for name in names] for row in rows])
     rate, cost = cells[..., 0], np.nan_to_num(cells[..., 1]) * report.candidates.cost[rows, None]
     per_correct = all_in_cost(cost, rate, 0, "correct")
-    score = np.where(rate > 0, all_in_cost(cost, rate, report.ranking.wrong_cost, report.ranking.basis), np.inf)
+    score = np.where(
+        rate > 0,
+        all_in_cost(cost + report.ranking.review_cost, rate, report.ranking.wrong_cost, report.ranking.basis),
+        np.inf,
+    )
     best = np.fmin.reduce(per_correct, axis=0)
     winners = np.where(np.isinf(score).all(axis=0), -1, np.lexsort((-rate, tie_key(score)), axis=0)[0])
     return ByCategory(names, np.array(rows), rate, per_correct, per_correct / np.where(best > 0, best, np.nan), winners)

@@ -50,7 +50,7 @@ class Output:
     """One column, as the grid, its tooltips, the command line and the workbook all know it."""
 
     key: str
-    # May use {confidence}, {per} and {cost}.
+    # May use {confidence}, {per}, {rate} and {cost}.
     title: str
     kind: Kind
     explanation: str
@@ -78,7 +78,9 @@ class Output:
         """The title for this report."""
         confidence = figures.plain(round(report.assumptions.confidence * 100, 6))
         per = "task" if report.ranking.basis == "task" else "correct"
-        return self.title.format(confidence=f"{confidence}%", per=per, cost=report.cost_title)
+        return self.title.format(
+            confidence=f"{confidence}%", per=per, cost=report.cost_title, rate=report.score_name or "Correct"
+        )
 
     def text(self, report: Report, row: int, value: Any) -> str:
         """A cell as people see it."""

@@ -16,7 +16,7 @@ from percorrect.report import prices, workings
 from percorrect.report.column import Kind, Output, always
 from percorrect.report.report import Report
 
-_ALL_IN_FORMULA = '({cost_per_task}+(1-{success_rate})*WrongAnswerCost)/IF(Basis="per task",1,{success_rate})'
+_ALL_IN_FORMULA = '({cost_per_task}{review}+(1-{success_rate})*WrongAnswerCost)/IF(Basis="per task",1,{success_rate})'
 
 
 def _priced(report: Report) -> bool:
@@ -126,9 +126,9 @@ VENDOR = Output(
 )
 SUCCESS_RATE = Output(
     "success_rate",
-    "Correct",
+    "{rate}",
     Kind.PERCENT,
-    "The share of tasks answered correctly.",
+    "The share of tasks answered correctly. A score that keeps its own name is taken as that share.",
     lambda r: r.candidates.rate,
     first_view=always,
     working=workings.success_rate,
@@ -172,7 +172,7 @@ ALL_IN = Output(
     "all_in_cost",
     "All-in cost per {per}",
     Kind.MONEY,
-    "What is paid for the model plus what its wrong answers cost you. This is what ranks.",
+    "What is paid for the model, plus what its wrong answers and any review cost you. This is what ranks.",
     lambda r: r.ranking.all_in,
     formula=_ALL_IN_FORMULA,
     applies=_priced,
@@ -262,7 +262,7 @@ COLUMNS = (
         "Attempts to {confidence}",
         Kind.NUMBER,
         "Tries needed to be that confident of one correct answer. Unless a log measured it, this assumes independent "
-        "tries, so it is a floor: a model that fails a task tends to fail it again.",
+        "tries. Plain retries tend to do worse, and retries with feedback better.",
         lambda r: r.ranking.to_confidence[0],
         formula="IF({success_rate}>=Confidence,1,LN(1-Confidence)/LN(1-{success_rate}))",
         first_view=always,
@@ -274,7 +274,7 @@ COLUMNS = (
         "cost_to_confidence",
         "Cost to {confidence}",
         Kind.MONEY,
-        "What those attempts cost. Like them, it is a floor unless a log measured it.",
+        "What those attempts cost. Like them, it assumes independent tries unless a log measured it.",
         lambda r: r.ranking.to_confidence[1],
         formula="{cost_per_task}*{attempts_to_confidence}",
         applies=_priced,
@@ -339,9 +339,10 @@ COLUMNS = (
         "monthly_spend",
         "Monthly model spend",
         Kind.MONEY,
-        "The part of the monthly cost that is paid for the model.",
+        "The vendor's bill: the part of the monthly cost that is paid for the model.",
         lambda r: r.ranking.monthly_spend,
         formula="MonthlyVolume*{spend}",
+        set_aside_too=True,
         applies=_has_volume,
         working=workings.monthly,
     ),
@@ -350,8 +351,9 @@ COLUMNS = (
         "Monthly wrong answers",
         Kind.MONEY,
         "The part of the monthly cost that wrong answers cause.",
-        lambda r: np.maximum(r.ranking.monthly_cost - r.ranking.monthly_spend, 0),
-        formula="MAX({monthly_cost}-{monthly_spend},0)",
+        lambda r: r.ranking.monthly_wrong * r.ranking.wrong_cost,
+        formula='MonthlyVolume*WrongAnswerCost*(1-{success_rate})/IF(Basis="per task",1,{success_rate})',
+        set_aside_too=True,
         applies=_has_volume,
         working=workings.monthly,
     ),
@@ -366,8 +368,28 @@ COLUMNS = (
         applies=_has_volume,
     ),
     Output(
+        "yearly_spend",
+        "Yearly model spend",
+        Kind.MONEY,
+        "Twelve times the vendor's monthly bill.",
+        lambda r: r.ranking.monthly_spend * 12,
+        formula="12*{monthly_spend}",
+        set_aside_too=True,
+        applies=_has_volume,
+    ),
+    Output(
+        "monthly_cash_saving",
+        "Monthly cash saving",
+        Kind.MONEY,
+        "The baseline's monthly bill less this model's, with no estimate of wrong answers in it.",
+        lambda r: r.ranking.monthly_cash_saving,
+        formula="BaselineMonthlySpend-{monthly_spend}",
+        set_aside_too=True,
+        applies=_saves,
+    ),
+    Output(
         "monthly_saving",
-        "Monthly saving",
+        "Monthly saving, all-in",
         Kind.MONEY,
         "The baseline's monthly cost less this model's.",
         lambda r: r.ranking.monthly_saving,
@@ -389,10 +411,10 @@ COLUMNS = (
     ),
     Output(
         "payback_months",
-        "Payback in months",
+        "Payback in months, all-in",
         Kind.NUMBER,
-        "The cost of switching divided by the monthly saving.",
-        lambda r: r.ranking.payback_months,
+        "The cost of switching divided by the monthly all-in saving.",
+        lambda r: r.ranking.payback_months(r.ranking.monthly_saving),
         formula="IF(AND({monthly_saving}>0,SwitchingCost>0),SwitchingCost/{monthly_saving},{unknown})",
         set_aside_too=True,
         applies=lambda r: _saves(r) and bool(r.assumptions.switching_cost),
@@ -412,9 +434,9 @@ COLUMNS = (
     CHANCE_BEST,
     Output(
         "ties_most_accurate",
-        "Tied with most accurate",
+        "Could be the most accurate",
         Kind.YES_NO,
-        "Whether a two-sided 5% test cannot tell its success rate from the highest. Where tasks are known, the two "
+        "Whether the 95% interval of its gap to the highest success rate includes none. Where tasks are known, the two "
         "are compared task by task.",
         lambda r: r.field.ties_most_accurate,
         applies=_measurable,
@@ -442,7 +464,7 @@ COLUMNS = (
         "cost_per_correct_low",
         "Per correct, at least",
         Kind.MONEY,
-        "Cost per correct at the high end of the rate's interval.",
+        "The low end of the 95% interval of cost per correct, from the spread of both cost and rate.",
         lambda r: r.field.cost_per_correct_interval[0],
         applies=lambda r: r.priced and _measurable(r),
         working=workings.cost_per_correct,
@@ -451,7 +473,7 @@ COLUMNS = (
         "cost_per_correct_high",
         "Per correct, at most",
         Kind.MONEY,
-        "Cost per correct at the low end of the rate's interval.",
+        "The high end of that interval.",
         lambda r: r.field.cost_per_correct_interval[1],
         applies=lambda r: r.priced and _measurable(r),
         working=workings.cost_per_correct,

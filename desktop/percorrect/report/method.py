@@ -19,11 +19,11 @@ Entry = tuple[str, str]
 
 LIMITS = (
     "A benchmark is not your workload. Pilot the leading models on your own tasks before you commit.",
-    "Retries are not independent. A model that fails a task tends to fail it again, so attempts to confidence is a "
-    "floor unless a run log measured it.",
+    "Attempts to confidence assume independent tries, unless a run log measured them. Plain retries tend to fail "
+    "alike, and retries that get feedback can do better.",
     "Prices age. Each cost is what was paid when the benchmark was run; check today's before you buy.",
 )
-FLOOR = "Unless a log measured them, attempts assume independent tries, so they are a floor."
+INDEPENDENT = "Unless a log measured them, attempts assume independent tries."
 MOST_EDITS = 5_000
 OPEN = "Open question"
 
@@ -40,12 +40,25 @@ def why_unpriced(report: Report) -> str:
     return f"There is no wrong-answer cost, because {cause}. Models are ranked by cost index until that is settled."
 
 
+def wrong_cost(report: Report) -> str:
+    """The amount, with how it was worked out."""
+    amount, harm, money = report.workload.wrong_cost, report.workload.harm, report.round_money
+    if amount is None:
+        return "Not set, so the ranking leaves wrong answers out."
+    if not (harm and harm.cost == amount):
+        return f"{money(amount)}." if amount else f"{money(0)}: wrong answers are counted as free."
+    rework = f"{figures.plain(harm.minutes)} minutes of rework at {money(harm.hourly_rate)} an hour"
+    slips = f", except for the {figures.exact_percent(harm.slipping)} that slip through and cost {money(harm.damage)}"
+    return f"{money(amount)}: {rework}{slips if harm.slipping else ''}."
+
+
 def assumptions(report: Report) -> Iterator[Entry]:
     """The buyer's side of the sum."""
     given, logs, terms = report.assumptions, report.document.logs, report.document.terms
     if report.priced:
-        meaning = "what it costs you to find and fix one" if given.wrong_cost else "wrong answers are counted as free"
-        yield "A wrong answer costs", f"{report.round_money(given.wrong_cost)}: {meaning}."
+        yield "A wrong answer costs", wrong_cost(report)
+        if given.review_cost:
+            yield "Review", f"{report.round_money(given.review_cost)} to check each answer, added to the cost per task."
         yield (
             "Basis",
             "Per task: each task is tried once, and a wrong answer is paid for. "

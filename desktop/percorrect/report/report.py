@@ -1,6 +1,7 @@
 """A document with its ranking."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cache, cached_property
 
 import numpy as np
@@ -10,11 +11,13 @@ from percorrect.catalog.analysis import Analysis, analyse
 from percorrect.catalog.roster import written
 from percorrect.core import figures
 from percorrect.core.notices import Code, Level, Notice
+from percorrect.core.reasons import COSTLESS
 from percorrect.core.table import Ints, Mask, Texts, texts
 from percorrect.document.value import Document
 from percorrect.economics.assumptions import Assumptions
 from percorrect.economics.ranking import Ranking
 from percorrect.edits.changes import Changes
+from percorrect.interpret.facts import Board
 from percorrect.interpret.readings import Reading, Standing
 from percorrect.report import wording
 from percorrect.report.colours import Palette
@@ -22,6 +25,8 @@ from percorrect.report.colours import Palette
 
 class Report:
     """Everything that is shown or exported. Arrays are indexed by candidate."""
+
+    _name_length = 90
 
     def __init__(
         self,
@@ -43,7 +48,13 @@ class Report:
         self._baselines = self.analysis.find(terms.baseline) if terms.baseline else []
         baseline = self._baselines[0] if len(self._baselines) == 1 else None
         self.assumptions = Assumptions(
-            work.wrong_cost or 0.0, work.basis, work.confidence, baseline, work.volume, terms.switching_cost
+            work.wrong_cost or 0.0,
+            work.basis,
+            work.confidence,
+            baseline,
+            work.volume,
+            terms.switching_cost,
+            work.review_cost or 0.0,
         )
         self.ranking = Ranking(self.field, self.assumptions)
 
@@ -61,7 +72,7 @@ class Report:
     def questions(self) -> list[Reading]:
         """What must be answered before there is a verdict or an export. Until then the figures are a guess."""
         work, asked = self.workload, [reading for reading in self.analysis.readings if reading.is_question]
-        needs_unit = self.priced or work.wrong_cost or work.volume or work.basis == "task"
+        needs_unit = self.priced or work.wrong_cost or work.review_cost or work.volume or work.basis == "task"
         return asked if needs_unit or any(reading.standing is Standing.OPEN for reading in asked) else []
 
     @cached_property
@@ -98,6 +109,17 @@ class Report:
         return marked
 
     @property
+    def costless(self) -> int:
+        """How many candidates are unranked for want of a cost."""
+        return self.field.count(*COSTLESS)
+
+    @property
+    def score_name(self) -> str:
+        """The header of a score that may not be a share of tasks, or ""."""
+        names = [own.facts.score_name for own in self.sources if isinstance(own.facts, Board)]
+        return figures.shorten(next(filter(None, names), ""), 30)
+
+    @property
     def cost_unit(self) -> str:
         """The unit that input costs are shown in: the sources' own if they agree, else per task."""
         return self.analysis.cost_unit
@@ -110,7 +132,13 @@ class Report:
 
     def name(self, row: int) -> str:
         """A candidate's name, cut to fit a sentence."""
-        return figures.shorten(self.candidates.names[row], 90)
+        return figures.abridged(self.candidates.names[row], self._name_length)
+
+    def with_names_cut(self, length: int) -> "Report":
+        """The same report, for sentences that have less room."""
+        other = copy(self)
+        other._name_length = length
+        return other
 
     def money(self, amount: float) -> str:
         """An amount in the ranking's currency."""
@@ -119,3 +147,7 @@ class Report:
     def round_money(self, amount: float) -> str:
         """An amount without trailing zeros."""
         return figures.round_money(amount, self.currency)
+
+    def rough_money(self, amount: float) -> str:
+        """An estimate or a yearly sum, to three significant digits."""
+        return figures.rough_money(amount, self.currency)

@@ -1,43 +1,151 @@
-"""The ranking in sentences."""
+"""The ranking in sentences. They claim no more than is known."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
 from percorrect.catalog import extras
 from percorrect.core.figures import count, percent
-from percorrect.core.reasons import Why, has_reason
 from percorrect.core.table import Ints
-from percorrect.economics.frontier import break_even
-from percorrect.economics.ranking import all_in_cost
-from percorrect.economics.uncertainty import tied_with
-from percorrect.report import prices, workings
+from percorrect.report import comparison, sureness, workings, yearly
+from percorrect.report.choice import Hold, choice, has_wrong_cost
 from percorrect.report.report import Report
 
-# A leader that is truly cheapest less often than this is too close to call.
-CLEAR_LEAD = 2 / 3
+DEPENDS = "The best buy depends on what a wrong answer costs you"
 
 
 def headline(report: Report) -> str:
-    """Who is cheapest."""
-    if (leader := report.ranking.leader) is None:
-        return "Nothing is ranked yet"
-    amount = report.money(report.ranking.score[leader])
-    if not report.priced:
-        return f"{report.name(leader)} has the lowest cost index, {amount}"
-    estimated = "an estimated " if report.is_estimated[leader] else ""
-    return f"{report.name(leader)} is cheapest, at {estimated}{amount} per {report.per}"
+    """The choice, or why there is none."""
+    row, hold = choice(report)
+    if row is None:
+        return "Nothing is ranked yet" if hold is Hold.NOTHING_RANKED else "A question is still open"
+    if hold is Hold.WRONG_COST:
+        return DEPENDS
+    if hold is Hold.MISSING_COSTS:
+        return f"No choice yet: too many of the costs of {report.name(row)} are missing"
+    if hold is Hold.CHECK:
+        return "No choice yet: a chain leads, if its check is free and perfect"
+    return f"{report.name(row)} is the best buy, at {_price(report, row)}"
 
 
-def detail(report: Report) -> str:
-    """Over what range the verdict holds, and who is next."""
-    ranking = report.ranking
-    if ranking.leader is None:
-        return why_nothing_ranks(report)
-    free = "Wrong answers are being counted as free." if not ranking.wrong_cost else ""
-    return " ".join(
-        filter(None, [free, _range(report, ranking.leader), _runner_up(report), workings.name(report, ranking.leader)])
+def facts(report: Report) -> list[str]:
+    """What the headline rests on, the most needed first. The first always gives an accuracy."""
+    row, hold = choice(report)
+    if row is None:
+        return [why_nothing_ranks(report)]
+    leader = int(report.ranking.order[0])
+    if hold is Hold.WRONG_COST:
+        return [*_who_wins_when(report), *filter(None, [_compared(report)])]
+    if hold:
+        return [f"As it stands: {report.name(leader)}, {accuracy(report, leader)}, {_price(report, leader)}."]
+    score = accuracy(report, leader)
+    return list(
+        filter(
+            None, [f"{score[:1].upper()}{score[1:]}.", _compared(report), _range(report, leader), _runner_up(report)]
+        )
     )
+
+
+def cautions(report: Report, *, drawn: bool = True) -> list[str]:
+    """What could change the choice, the most pressing first. Unless `drawn`, none that needs the draws."""
+    row, hold = choice(report)
+    if row is None:
+        return []
+    said = [_way_out(report, row, hold)]
+    if hold is Hold.WRONG_COST:
+        said += [
+            sureness.rounding(report),
+            "These costs are estimates, from token prices." * bool(report.is_estimated[row]),
+        ]
+    elif hold is not Hold.MISSING_COSTS:
+        chance = sureness.chance(report) if drawn else ""
+        doubts = [
+            sureness.rounding(report),
+            sureness.token_margin(report),
+            sureness.misses(report),
+            _other_basis(report),
+        ]
+        said += [chance, *doubts] if drawn and sureness.is_close(report) else [*doubts, chance]
+        said += [sureness.dearer_rival(report), workings.name(report, row)]
+    return list(filter(None, said))
+
+
+def sentences(report: Report) -> list[str]:
+    """The whole verdict, a paragraph each."""
+    row, hold = choice(report)
+    parts = [f"{headline(report)}.", " ".join(facts(report)), *cautions(report)]
+    if row is not None and not hold:
+        parts += [sureness.pilot(report), yearly.bill(report, row), yearly.saving(report, row)]
+        if (baseline := report.ranking.baseline) is not None and baseline != row and report.field.is_ranked[baseline]:
+            parts.append(comparison.between(report, row, baseline))
+    return list(filter(None, parts))
+
+
+def accuracy(report: Report, row: int) -> str:
+    """A rate, under its own name if it may not be a share of tasks."""
+    share = percent(report.candidates.rate[row]).replace(".0%", "%")
+    return f"{share} on “{report.score_name}”" if report.score_name else f"{share} correct"
+
+
+def _price(report: Report, row: int) -> str:
+    """ "Per correct answer" alone is always the vendor's cost over the rate."""
+    ranking, amount = report.ranking, report.money(report.ranking.score[row])
+    amount = f"an estimated {amount}" if report.is_estimated[row] else amount
+    if not report.priced:
+        return f"a cost index of {amount}"
+    all_in = " all-in" if ranking.wrong_cost or ranking.review_cost else ""
+    return f"{amount} a task{all_in}" if ranking.basis == "task" else f"{amount}{all_in} per correct answer"
+
+
+def _who_wins_when(report: Report) -> Iterator[str]:
+    """The two ends of the slider, and between them the winner at a round amount."""
+    bands, leader = report.ranking.bands, int(report.ranking.order[0])
+    yield f"If nothing: {report.name(leader)}, {accuracy(report, leader)}, {_price(report, leader)}."
+
+    def winner(row: int) -> str:
+        return f"{report.name(row)}, {percent(report.field.rate[row]).replace('.0%', '%')}."
+
+    if len(bands) > 2:
+        amount = 10.0 ** math.floor(math.log10(bands[-1].start * (1 - 1e-9)))
+        if between := next((band for band in bands[1:-1] if band.start <= amount < band.end), None):
+            yield f"At {report.round_money(amount)}: {winner(between.winner)}"
+    if bands:
+        yield f"From {report.round_money(bands[-1].start)}: {winner(bands[-1].winner)}"
+    else:
+        yield f"If a lot: {winner(int(report.field.hull[-1]))}"
+
+
+def _way_out(report: Report, row: int, hold: Hold | None) -> str:
+    if hold is Hold.MISSING_COSTS:
+        found = report.candidates.extras
+        where = ", all of them failures," if found[extras.MISSING_ON_FAILURE][row] == 1 else ""
+        share = percent(found[extras.COSTS_MISSING][row], 0)
+        return f"{share} of its attempts{where} have no cost. Fill those in, or exclude the model."
+    if hold is Hold.CHECK:
+        return "Say what the check costs, and how many failures it misses."
+    return "Pricing a wrong answer takes a cost per task." if hold and not report.priced else ""
+
+
+def _compared(report: Report) -> str:
+    ranked, costless = len(report.ranking.order), report.costless
+    return (
+        f"Only {ranked:,} of {count(ranked + costless, 'model')} could be compared: the rest have no cost."
+        if costless > ranked
+        else ""
+    )
+
+
+def _other_basis(report: Report) -> str:
+    ranking = report.ranking
+    if not has_wrong_cost(report):
+        return ""
+    bands = report.field.bands("correct" if ranking.basis == "task" else "task", ranking.review_cost)
+    other = next(band.winner for band in bands if ranking.wrong_cost < band.end)
+    if other == ranking.leader or ranking.score[other] <= ranking.score[ranking.order[0]] * (1 + 1e-9):
+        return ""
+    need = "you need a number of correct answers" if ranking.basis == "task" else "each task is tried only once"
+    return f"If {need}, {report.name(other)} leads."
 
 
 def why_nothing_ranks(report: Report) -> str:
@@ -86,114 +194,3 @@ def _runner_up(report: Report) -> str:
             f"{percent(ratio - 1, 0 if ratio > 1.02 else 1)} dearer" if ratio < 2 else f"at {ratio:,.1f} times the cost"
         )
     return f"Next is {report.name(second)}, {gap}."
-
-
-def sureness(report: Report) -> str:
-    """Whether the lead is real. This needs the draws, which the window makes in the background."""
-    ranking = report.ranking
-    if ranking.leader is None or len(ranking.order) < 2:
-        return ""
-    chance = ranking.chance_best[ranking.leader]
-    if math.isnan(chance):
-        return "How sure this is cannot be told without a task count or an error bar for every model."
-    odds = "over 99%" if chance > 0.99 else percent(chance, 0)
-    return f"{'Too close to call: the' if chance < CLEAR_LEAD else 'The'} chance that it is truly cheapest is {odds}."
-
-
-def doubt(report: Report) -> str:
-    """How far an estimate, or the rounding of printed costs, could be from changing the leader."""
-    return (
-        " ".join(filter(None, [_rounding(report), _token_margin(report)])) if report.ranking.leader is not None else ""
-    )
-
-
-def _token_margin(report: Report) -> str:
-    ranking, leader = report.ranking, report.ranking.order[0]
-    if not prices.quotes(report)[leader] or math.isnan(margin := 1 - ranking.discount_to_win[leader]):
-        return ""
-    times = f"{margin:,.{1 if margin > 1.1 else 2}f}"
-    return f"Its cost is an estimate: it could use {times} times as many tokens and still lead."
-
-
-def _rounding(report: Report) -> str:
-    """Whether another model leads with each printed cost moved by half its last digit, or one printed as zero could."""
-    found, ranking, leader = report.candidates, report.ranking, report.ranking.order[0]
-    spend = report.field.lines(ranking.basis)[0]
-    at_best = ranking.score - spend * found.cost_rounding
-    at_best[leader] = np.nan
-    if extras.ROUNDED_AWAY in found.extras:
-        lost = (found.extras[extras.ROUNDED_AWAY] > 0) & has_reason(report.field.reasons, Why.WORDS_FOR_COST)
-        at_best[lost] = all_in_cost(np.zeros(lost.sum()), found.rate[lost], ranking.wrong_cost, ranking.basis)
-    at_worst = ranking.score[leader] + spend[leader] * found.cost_rounding[leader]
-    rival = int(np.argmin(np.nan_to_num(at_best, nan=np.inf)))
-    if not at_best[rival] < at_worst * (1 - 1e-9):
-        return ""
-    return f"The printed costs are rounded, and in full they could put {report.name(rival)} first."
-
-
-def tie(report: Report) -> str:
-    """The best buy among the most accurate, if a dearer model is no surer to be right."""
-    field, order = report.field, report.ranking.order
-    tied = field.ties_most_accurate == 1
-    if tied.sum() < 2:
-        return ""
-    subject = int(order[np.argmax(tied[order])])
-    dearer = field.by_accuracy[(tied & (field.cost > 1.05 * field.cost[subject]))[field.by_accuracy]]
-    # Only a tie with the most accurate was tested, so that model is one of the two.
-    if not (len(dearer) and field.cost[subject] and field.by_accuracy[0] in (subject, dearer[0])):
-        return ""
-    who = "Its accuracy is" if subject == report.ranking.leader else f"For top accuracy, {report.name(subject)} is"
-    times = field.cost[dearer[0]] / field.cost[subject]
-    return f"{who} statistically tied with {report.name(dearer[0])}, which costs {times:,.1f} times as much."
-
-
-def saving(report: Report) -> str:
-    """The leader's bill at the monthly volume, and what it saves over the baseline."""
-    ranking = report.ranking
-    leader, baseline = ranking.leader, ranking.baseline
-    if leader is None or math.isnan(monthly := ranking.monthly_cost[leader]):
-        return ""
-    spend = ranking.monthly_spend[leader]
-    split = (
-        f" ({report.money(spend)} for the model, {report.money(monthly - spend)} for wrong answers)"
-        if ranking.wrong_cost
-        else ""
-    )
-    text = f"It costs {report.money(monthly)} a month{split}, or {report.money(12 * monthly)} a year."
-    if baseline is None or not (saved := ranking.monthly_saving[leader]) > 0:
-        return text
-    months = ranking.payback_months[leader]
-    payback = "" if math.isnan(months) else f", and pays for the switch in {months:,.1f} months"
-    return f"{text} That saves {report.money(saved)} a month over {report.name(baseline)}{payback}."
-
-
-def sentences(report: Report) -> list[str]:
-    """The whole verdict, with the leader compared to the baseline."""
-    leader, baseline = report.ranking.leader, report.ranking.baseline
-    parts = [f"{headline(report)}.", detail(report), doubt(report), sureness(report), tie(report), saving(report)]
-    if leader is not None and baseline is not None and baseline != leader and report.field.is_ranked[baseline]:
-        parts.append(comparison(report, leader, baseline))
-    return list(filter(None, parts))
-
-
-def comparison(report: Report, one: int, other: int) -> str:
-    """Two ranked candidates against each other."""
-    field = report.field
-    low, high = sorted((one, other), key=lambda row: (field.rate[row], -field.cost[row]))
-    tasks = report.assumptions.volume if report.ranking.basis == "task" and report.assumptions.volume else 1000
-    extra_rate, extra_cost = field.rate[high] - field.rate[low], field.cost[high] - field.cost[low]
-    tied = tied_with(report.candidates, high, np.array([low]))[0]
-    real = {0: "The gap in accuracy is real.", 1: "The gap in accuracy could be chance."}.get(
-        tied, "Whether the gap is real is unknown."
-    )
-    gained = f"{round(extra_rate * tasks, 1):,.10g} more right"
-    text = f"Over {count(tasks, 'task')}, {report.name(high)} gets {gained} than {report.name(low)}"
-    if not report.priced:
-        return f"{text}. {real}"
-    if extra_cost <= 0:
-        outright = ", so it is better outright" if extra_cost or extra_rate else ""
-        return f"{text} and costs {report.money(abs(extra_cost) * tasks)} less{outright}. {real}"
-    each = extra_cost / extra_rate
-    switch = break_even(field.cost[low], field.rate[low], each, report.ranking.basis)
-    pays = f"once a wrong answer costs {report.round_money(switch)}" if switch > 0 else "even if wrong answers are free"
-    return f"{text} for {report.money(extra_cost * tasks)} more: {report.money(each)} each. It pays {pays}. {real}"

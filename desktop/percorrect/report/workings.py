@@ -2,12 +2,12 @@
 
 import math
 
-from percorrect.catalog import extras
 from percorrect.core.figures import count, percent
 from percorrect.core.notices import Code
 from percorrect.economics.attempts import MEASURED_SUCCESS
 from percorrect.economics.frontier import DOMINATED, EFFICIENT, EXTENDED
 from percorrect.report import prices
+from percorrect.report.choice import is_chain
 from percorrect.report.report import Report
 
 STANDINGS = {EFFICIENT: "efficient", EXTENDED: "extended", DOMINATED: "dominated"}
@@ -33,8 +33,7 @@ def chain_assumption(report: Report) -> str:
 
 def name(report: Report, row: int) -> str:
     """A chain's assumption, wherever its name is."""
-    chains = report.candidates.extras.get(extras.CHAIN)
-    return chain_assumption(report) if chains is not None and chains[row] == 1 else ""
+    return chain_assumption(report) if is_chain(report, row) else ""
 
 
 def success_rate(report: Report, row: int) -> str:
@@ -59,7 +58,7 @@ def cost(report: Report, row: int) -> str:
 
 
 def cost_per_correct(report: Report, row: int) -> str:
-    """Cost over rate, with the interval that the rate's gives."""
+    """Cost over rate, with its interval."""
     text = f"{_cost(report, row)} per task ÷ {_rate(report, row)} = {report.money(report.field.cost_per_correct[row])}"
     low, high = (ends[row] for ends in report.field.cost_per_correct_interval)
     return text if math.isnan(low + high) else f"{text} (95% interval {report.money(low)} to {report.money(high)})"
@@ -78,7 +77,8 @@ def cost_index(report: Report, row: int) -> str:
 def all_in(report: Report, row: int) -> str:
     """Spend and wrong answers."""
     wrong = f"{percent(1 - report.field.rate[row])} wrong × {report.round_money(report.ranking.wrong_cost)}"
-    total = f"{_cost(report, row)} per task + {wrong}"
+    review = f" + {report.round_money(report.ranking.review_cost)} review" if report.ranking.review_cost else ""
+    total = f"{_cost(report, row)} per task{review} + {wrong}"
     shared = total if report.ranking.basis == "task" else f"({total}) ÷ {_rate(report, row)}"
     return f"{shared} = {report.money(report.ranking.all_in[row])}"
 
@@ -134,7 +134,7 @@ def marginal_instead(report: Report, row: int) -> str:
     """Why a model has no marginal cost."""
     status = report.field.status[row]
     if status == EFFICIENT:
-        return "cheapest" if math.isnan(report.field.marginal[row]) else ""
+        return "starting point" if math.isnan(report.field.marginal[row]) else ""
     return "outclassed" if status == DOMINATED else "a mix beats it"
 
 
@@ -181,7 +181,8 @@ def monthly(report: Report, row: int) -> str:
     """The monthly cost in its two parts."""
     total, spend = report.ranking.monthly_cost[row], report.ranking.monthly_spend[row]
     volume = count(report.assumptions.volume or 0, report.per)
-    return f"{volume}: {report.money(spend)} for the model + {report.money(max(total - spend, 0))} for wrong answers."
+    rest = "review and wrong answers" if report.ranking.review_cost else "wrong answers"
+    return f"{volume}: {report.money(spend)} for the model + {report.money(max(total - spend, 0))} for {rest}."
 
 
 def saving(report: Report, row: int) -> str:

@@ -64,6 +64,7 @@ def _define_workings(page: Page, layout: Layout) -> None:
     report = layout.report
     if report.priced and report.assumptions.volume and report.ranking.baseline is not None:
         page.define("BaselineMonthlyCost", layout.cell("monthly_cost", report.ranking.baseline))
+        page.define("BaselineMonthlySpend", layout.cell("monthly_spend", report.ranking.baseline))
 
 
 def write_further(page: Page, layout: Layout) -> None:

@@ -62,6 +62,7 @@ class Layout:
         # What a formula may use besides the columns' keys.
         self._shorthands = {
             **workings.shorthands(report),
+            "review": "+ReviewCost" if report.ranking.review_cost else "",
             "unknown": f'"{DASH}"',
             "ranked": '{reason}=""',
             "cost": f"{{{self.cost.key}}}",

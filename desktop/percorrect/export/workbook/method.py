@@ -27,6 +27,7 @@ def write(page: Page, layout: Layout, day: datetime.date) -> None:
     page.text(f"Exported by percorrect {__version__} on {day.day} {day:%B %Y}. This sheet describes that moment.")
     headline, *rest = sentences.sentences(report)
     _section(page, "Recommendation", [("Verdict", headline), ("Detail", " ".join(rest))])
+    page.define(verdict.HEADLINE, page.address(page.row - 2, 1))
     page.define(verdict.AS_EXPORTED, page.address(page.row - 1, 1))
     _section(page, "Assumptions", method.assumptions(report))
     _section(page, "Notices", method.notices(report))

@@ -90,7 +90,9 @@ def _costs(layout: Layout, models: list[int], amounts: list[float]) -> list[Seri
     report, field = layout.report, layout.report.field
     table = [Series("Model", Kind.TEXT, [figures.shorten(report.candidates.names[row], 50) for row in models])]
     for amount in amounts:
-        costs = all_in_cost(field.cost[models], field.rate[models], amount, report.ranking.basis)
+        costs = all_in_cost(
+            field.cost[models] + report.ranking.review_cost, field.rate[models], amount, report.ranking.basis
+        )
         table.append(Series(report.money(amount), Kind.MONEY, costs.tolist(), heading_number=amount))
     return table
 
@@ -109,7 +111,7 @@ def _bands(report: Report, basis: Basis) -> list[Series]:
             return f"{start} or more" if band.start else "any amount"
         return f"{start} to {end}" if band.start else f"under {end}"
 
-    bands = report.field.bands(basis)
+    bands = report.field.bands(basis, report.ranking.review_cost)
     return [
         Series("Model", Kind.TEXT, [figures.shorten(report.candidates.names[band.winner], 50) for band in bands]),
         Series("From", Kind.MONEY, [band.start for band in bands]),

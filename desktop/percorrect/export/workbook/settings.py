@@ -54,7 +54,15 @@ def settings(report: Report) -> list[Setting]:
     tokens = report.workload.tokens
     estimates = bool(tokens and is_from_tokens(report).any())
     return [
-        Setting(Name.WRONG_COST, "A wrong answer costs", Kind.MONEY, given.wrong_cost, AMOUNT, priced),
+        Setting(Name.WRONG_COST, "A wrong answer costs", Kind.MONEY, report.workload.wrong_cost, AMOUNT, priced),
+        Setting(
+            Name.REVIEW_COST,
+            "A review costs",
+            Kind.MONEY,
+            given.review_cost,
+            AMOUNT,
+            priced and bool(given.review_cost),
+        ),
         Setting(Name.BASIS, "Basis", Kind.TEXT, basis, one_of(PER_CORRECT, PER_TASK), priced),
         Setting(Name.CONFIDENCE, "Confidence", Kind.PERCENT, given.confidence, _OPEN_SHARE, True),
         Setting(Name.VOLUME, "Monthly volume", Kind.COUNT, given.volume, POSITIVE, monthly),

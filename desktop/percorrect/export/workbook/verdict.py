@@ -8,7 +8,7 @@ from percorrect.loading.exported import PER_TASK
 from percorrect.report import columns
 
 # Names that Method and Sensitivity define.
-AS_EXPORTED = "ExportedVerdict"
+HEADLINE, AS_EXPORTED = "ExportedHeadline", "ExportedVerdict"
 BAND_STARTS = {"correct": "CorrectBandStarts", "task": "TaskBandStarts"}
 BAND_WORDS = {"correct": "CorrectBands", "task": "TaskBands"}
 
@@ -34,17 +34,18 @@ def headline(layout: Layout) -> str:
     if layout.report.priced:
         if columns.ESTIMATED_FROM.applies(layout.report):
             amount = f'IF({_at(layout.cells(columns.ESTIMATED_FROM.key), 1)}<>"","an estimated ","")&{amount}'
-        claim = f'" is cheapest, at "&{amount}&" per "&IF(Basis="{PER_TASK}","task","correct answer")'
+        claim = f'" leads, at "&{amount}&" all-in per "&IF(Basis="{PER_TASK}","task","correct answer")'
     else:
         claim = f'" has the lowest cost index, "&{amount}'
-    return f'IF(COUNT(Ranks)=0,"Nothing is ranked yet",{_name(1)}&{claim})&"."'
+    live = f'IF(COUNT(Ranks)=0,"Nothing is ranked yet",{_name(1)}&{claim})&"."'
+    return f"IF({CHANGED},{live},{HEADLINE})"
 
 
 def detail(layout: Layout) -> str:
     """The app's own sentences until something changes, and then as much of them as formulas can tell."""
     report, parts = layout.report, []
     if report.priced:
-        parts.append('IF(WrongAnswerCost=0,"Wrong answers are being counted as free. ","")')
+        parts.append('IF(WrongAnswerCost=0,"Wrong answers are left out. ","")')
     if report.ranking.bands:
         # A switch point belongs to the band that it starts, even if it was stored a hair too high.
         task, correct = (

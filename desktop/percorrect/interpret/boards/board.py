@@ -53,6 +53,7 @@ def read_board(columns: Columns, findings: Findings) -> tuple[Board, Columns]:
         days=read_days(columns[Role.DATE])[found.rows] if Role.DATE in columns else None,
         versions=texts(columns[Role.VERSION].take(found.rows).texts()) if Role.VERSION in columns else None,
         pools=found.pools,
+        score_name=rate_column.own_name(columns),
     )
     return board, columns
 

@@ -1,5 +1,6 @@
 """Which column is the success rate, and whether the table proves it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -45,6 +46,18 @@ def settle(columns: Columns, findings: Findings) -> Columns:
         others = _any_measure(columns, possible)
     findings.decide(Topic.RATE, standing, notice, taken, rivals=rivals, others=others, column=columns.id(role))
     return columns
+
+
+def own_name(columns: Columns) -> str:
+    """The rate's header, unless the table shows that it is a share of tasks."""
+    if Role.RATE not in columns or columns.roles.board or _is_vouched_for(columns, columns.id(Role.RATE)):
+        return ""
+    title = columns.title(Role.RATE)
+    is_counted = peek(columns, columns.id(Role.RATE)).has("total") and Role.TASKS in columns
+    is_share = re.search(
+        r"\b(?:acc|accuracy|success|pass|passed|(?:re)?solved?|resolution|correct|exact match)", headers.words(title)
+    )
+    return "" if is_share or is_counted or title not in columns.sheet.cells.table.headers else title
 
 
 def _standing(

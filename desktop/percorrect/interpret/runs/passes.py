@@ -31,7 +31,10 @@ def read_passes(columns: Columns, findings: Findings, pass_mark: float | None, e
             own: Option(Answer.PASS_MARK, own, partial(Document.with_logs, pass_mark=own)) for own in (mark, *_MARKS)
         }
         notice = Notice(Level.ASSUMPTION, Code.PARTIAL_CREDIT, attempts=partial_credit, mark=mark)
-        findings.decide(Topic.PASS_MARK, Standing.SETTLED, notice, options[mark], others=options.values())
+        rivals = [] if pass_mark else [options[own] for own in _MARKS[1:] if ((scores >= own) & (scores < 1)).any()]
+        findings.decide(
+            Topic.PASS_MARK, Standing.CONTESTED, notice, options[mark], rivals=rivals, others=options.values()
+        )
     if unscored := int((np.isnan(scores) & ~errored).sum()):
         findings.tell(Level.CAUTION, Code.UNSCORED_ATTEMPTS, attempts=unscored)
     if errors := int(errored.sum()):

@@ -28,7 +28,7 @@ class WinnersChart(Chart):
         self._dragging = False
 
     def state(self) -> object:
-        return self.scale, self._mode()
+        return self.scale, self._mode(), self.report.ranking.review_cost
 
     def show_report(self, report: Report, scale: Scale, selected: Ints) -> None:
         super().show_report(report, scale, selected)
@@ -38,7 +38,7 @@ class WinnersChart(Chart):
         return COST if self.mode == CHANCE and not self.report.field.ready_draws else self.mode
 
     def _costs(self, rows: list[int], amounts: Floats) -> Floats:
-        start, slope = self.report.field.lines(self.report.ranking.basis)
+        start, slope = self.report.ranking.lines
         return start[rows, None] + slope[rows, None] * amounts
 
     def draw(self) -> None:
@@ -79,9 +79,7 @@ class WinnersChart(Chart):
                 self.name(band.winner, centre, float(np.interp(centre, x, envelope)), bold=band.winner in self.selected)
 
     def _draw_chances(self, x: Floats, amounts: Floats, ticks: list[tuple[float, str]]) -> None:
-        draws = self.report.field.draws
-        assert draws
-        chances = np.column_stack([draws.chances(amount, self.report.ranking.basis) for amount in amounts])
+        chances = np.nan_to_num(np.column_stack([self.report.ranking.chances_at(amount) for amount in amounts]))
         peaks = chances.max(axis=1)
         likely = [row for row in np.argsort(-peaks)[:_MOST_WINNERS].tolist() if peaks[row] >= 0.1]
         self.frame((0, 1), (-0.02, 1.14), ticks, percent_ticks(0, 1), (_ACROSS, ""))
@@ -97,7 +95,8 @@ class WinnersChart(Chart):
         return self.scale.amount((at.x() - self.area.left()) / self.area.width())
 
     def overlay(self, painter: QPainter) -> None:
-        x, text = self._marker_x(), self.report.round_money(self.report.ranking.wrong_cost)
+        amount = self.report.workload.wrong_cost
+        x, text = self._marker_x(), "not set" if amount is None else self.report.round_money(amount)
         painter.setFont(theme.font(0.88, bold=True))
         width, height = painter.fontMetrics().horizontalAdvance(text) + 14, painter.fontMetrics().height() + 4
         flag = QRectF(min(max(x - width / 2, 2), self.width() - width - 2), self.area.top() - height - 2, width, height)
@@ -116,10 +115,9 @@ class WinnersChart(Chart):
     def describe(self, row: int, at: QPointF) -> str:
         report, amount = self.report, self._amount_at(at)
         cost = f"{report.money(self._costs([row], np.array([amount]))[0, 0])} per {report.per}"
-        draws = report.field.ready_draws
         chance = (
-            f", with a {percent(draws.chances(amount, report.ranking.basis)[row], 0)} chance of being cheapest"
-            if draws
+            f", with a {percent(report.ranking.chances_at(amount)[row], 0)} chance of being cheapest"
+            if report.field.ready_draws
             else ""
         )
         return f"{report.name(row)}\nIf a wrong answer costs {report.round_money(amount)}: {cost}{chance}."

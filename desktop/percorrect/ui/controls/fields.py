@@ -60,9 +60,16 @@ class NumberBox(TextBox):
         self._accept(number)
         self.show_text(self._shown)
 
+    def beckon(self, waiting: bool) -> None:
+        """Stand out while it waits for a first value."""
+        self._style_as("waiting", waiting)
+
     def _mark(self, *, invalid: bool) -> None:
-        if bool(self.property("invalid")) != invalid:
-            self.setProperty("invalid", invalid)
+        self._style_as("invalid", invalid)
+
+    def _style_as(self, state: str, holds: bool) -> None:
+        if bool(self.property(state)) != holds:
+            self.setProperty(state, holds)
             self.style().polish(self)
 
 

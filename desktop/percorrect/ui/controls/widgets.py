@@ -103,16 +103,29 @@ class Line(QWidget):
 
     def __init__(self, colour: str, scale: float = 1, *, bold: bool = False) -> None:
         super().__init__()
-        self._colour, self._text = colour, ""
+        self._colour, self._text, self._reserved = colour, "", 0
+        self._look = colour, scale, bold
         self.setFont(theme.font(scale, bold=bold))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(self.fontMetrics().height() + 2)
 
     def text(self) -> str:
         return self._text
 
-    def setText(self, text: str) -> None:
-        if text != self._text:
-            self._text = text
+    def set_look(self, colour: str, scale: float = 1, *, bold: bool) -> None:
+        """Change how it is written, at the same height."""
+        if (colour, scale, bold) != self._look:
+            self._colour, self._look = colour, (colour, scale, bold)
+            self.setFont(theme.font(scale, bold=bold))
+
+    def text_width(self) -> int:
+        """Where the text ends."""
+        return self.fontMetrics().horizontalAdvance(self._text)
+
+    def setText(self, text: str, reserved: int = 0) -> None:
+        """`reserved` is room to leave at the end."""
+        if (text, reserved) != (self._text, self._reserved):
+            self._text, self._reserved = text, reserved
             self.setAccessibleName(text)
             self.update()
 
@@ -121,13 +134,13 @@ class Line(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip:
-            self.setToolTip(tip(self._text) if self.fontMetrics().horizontalAdvance(self._text) > self.width() else "")
+            self.setToolTip(tip(self._text) if self.text_width() > self.width() - self._reserved else "")
         return super().event(event)
 
     def paintEvent(self, _: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setPen(theme.colours[self._colour])
-            text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+            text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width() - self._reserved)
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 

@@ -20,6 +20,7 @@ from percorrect.edits.cells import Block
 from percorrect.export.text import shown_rows
 from percorrect.interpret.values.cells import read_figure
 from percorrect.report import columns
+from percorrect.report.choice import recommended
 from percorrect.report.column import Kind, Output
 from percorrect.ui.controls import theme
 from percorrect.ui.controls.scale import winner_colours
@@ -146,6 +147,7 @@ class RankingModel(SheetModel):
             for own in report.sources
             if output.source
         )
+        chosen = recommended(report)
         is_guess, is_money = bool(report.questions), output.kind is Kind.MONEY
         looks = []
         for row, value, ranked in cells:
@@ -159,7 +161,7 @@ class RankingModel(SheetModel):
                 Look(
                     f"{text}  (today)" if is_name and row == report.ranking.baseline else text,
                     "faint" if is_guess else "muted" if worded or not ranked or output is columns.RANK else "text",
-                    "winner" if row == leader and not is_guess else fill,
+                    "winner" if row == chosen else fill,
                     ranks_by,
                     min(1, value / longest) if longest and ranked and not is_guess else 0,
                     (self._colours.get(row) or theme.colours["dot" if ranked else "grid"]) if is_name else None,

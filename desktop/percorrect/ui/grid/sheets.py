@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QMenu, QStackedWidget, 
 from percorrect.core.table import Ints
 from percorrect.document import editing
 from percorrect.edits.cells import delete_models
-from percorrect.report import verdict
+from percorrect.report import comparison
 from percorrect.ui.controls.fields import Picker
 from percorrect.ui.controls.widgets import TextBox, add_item, card, label, popup_menu, tab_bar
 from percorrect.ui.grid import menus
@@ -220,7 +220,7 @@ class Sheets(QWidget):
             and self.view is self.ranking
             and bool(report.field.is_ranked[rows].all())
         )
-        self.comparison.setText(verdict.comparison(report, *rows.tolist()) if pair else "")
+        self.comparison.setText(comparison.between(report, *rows.tolist()) if pair else "")
         self.comparison.setVisible(pair)
 
     def _move_column(self, _: int, old: int, new: int) -> None:

@@ -1,7 +1,6 @@
 """The Assumptions panel: every setting that the first view leaves out."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, Signal
@@ -27,6 +26,7 @@ from percorrect.ui.controls import theme
 from percorrect.ui.controls.fields import NumberBox, Picker
 from percorrect.ui.controls.widgets import card, label, tip
 from percorrect.ui.panels.money import MoneyBox
+from percorrect.ui.panels.top import UNITS
 from percorrect.ui.state.store import Store
 
 _MOST_BASELINES = 300
@@ -51,14 +51,12 @@ class AssumptionsPanel(QWidget):
         super().__init__()
         self._store, self._source = store, 0
         self._rows: list[tuple[QWidget, Callable[[], object], Callable[[], object]]] = []
-        self._rework: dict[str, float | None] = {}
         page = QWidget()
         page.setObjectName("page")
         self._form = QFormLayout(page)
         self._form.setContentsMargins(14, 4, 14, 14)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._decision()
-        self._rework_helper()
         self._reading()
         self._runs()
         scroll = QScrollArea()
@@ -78,6 +76,10 @@ class AssumptionsPanel(QWidget):
             self._form.setRowVisible(widget, wanted := bool(applies()))
             if wanted:
                 show()
+
+    def focus_on(self, title: str) -> None:
+        """Put the keyboard in a setting's box."""
+        next(widget for widget, _, _ in self._rows if widget.accessibleName() == title).setFocus()
 
     @property
     def _report(self) -> Report:
@@ -148,14 +150,17 @@ class AssumptionsPanel(QWidget):
             return [("None", None), *((found.names[row], row) for row in rows)], baseline
 
         self._section("Your decision")
-        self._pick("Baseline", lambda d, row: terms.with_baseline(d, self._report.analysis, row), baselines)
+        self._pick("Today's model", lambda d, row: terms.with_baseline(d, self._report.analysis, row), baselines)
         self._number(
             "Monthly volume",
             lambda d, number: d.with_workload(volume=number),
             lambda: _count(self._report.workload.volume),
-            "Correct answers a month, or tasks if you rank per task.",
+            "How much of the work there is, in the unit below.",
             low=1,
-            hint="correct answers, or tasks",
+            hint="none",
+        )
+        self._pick(
+            "Counted in", lambda d, basis: d.with_workload(basis=basis), lambda: (UNITS, self._report.workload.basis)
         )
         self._amount(
             "Switching cost",
@@ -179,26 +184,6 @@ class AssumptionsPanel(QWidget):
             low=1,
             high=99.9999,
         )
-
-    def _rework_helper(self) -> None:
-        def change(name: str, document: Document, number: float | None) -> Document:
-            self._rework[name] = number
-            self.show_report()
-            minutes, rate = self._rework.get("minutes"), self._rework.get("rate")
-            return (
-                document.with_workload(wrong_cost=float(f"{minutes * rate / 60:.6g}")) if minutes and rate else document
-            )
-
-        self._section("Work out a wrong answer's cost", lambda: self._report.priced)
-        about = "Give both, and the slider goes to minutes × hourly rate ÷ 60."
-        self._number(
-            "Minutes of rework",
-            partial(change, "minutes"),
-            lambda: _count(self._rework.get("minutes")),
-            about,
-            lambda: self._report.priced,
-        )
-        self._amount("Hourly rate", partial(change, "rate"), lambda: self._rework.get("rate"), about)
 
     def _reading(self) -> None:
         """The settings that can be typed. The reading bar has those that the table gives a choice of."""

@@ -27,6 +27,7 @@ class ChainsDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Chains: try one model, and on failure another")
         self._store = store
+        self._offered: set[Chain] = set()
         self._picked: list[int | None] = [None] * MOST_STEPS
         self._listed: dict[Chain, str] = {}
         self._searched: object = None
@@ -39,9 +40,9 @@ class ChainsDialog(QDialog):
         self.add.clicked.connect(self._add)
         self.search.clicked.connect(self.find_chains)
         self.cost = MoneyBox(
-            "The check costs", store, lambda d, cost: replace(d, check=replace(d.check, cost=cost or 0.0))
+            "The check costs", store, lambda d, cost: replace(d, check=replace(d.check, cost=cost)), hint="not given"
         )
-        self.misses = NumberBox("The check misses", self._set_miss_rate, high=100)
+        self.misses = NumberBox("The check misses", self._set_miss_rate, high=100, hint="not given")
         self.list = QListWidget()
         self.list.setAccessibleName("Chains")
         self.list.setWordWrap(True)
@@ -79,12 +80,11 @@ class ChainsDialog(QDialog):
         self.add.setEnabled(2 <= len(self._chain()) == len(set(self._chain())))
         if not options:
             self.message.setText(chains.NEEDS_TASKS)
-        self.cost.show_text(report.round_money(document.check.cost))
-        self.misses.show_text(exact_percent(document.check.miss_rate))
+        cost, misses = document.check.cost, document.check.miss_rate
+        self.cost.show_text("" if cost is None else report.round_money(cost))
+        self.misses.show_text("" if misses is None else exact_percent(misses))
         self._assumption.setText(
-            report.say(
-                Notice(Level.NOTE, Code.CHAIN_CHECK, cost=document.check.cost, miss_rate=document.check.miss_rate)
-            )
+            report.say(Notice(Level.NOTE, Code.CHAIN_CHECK, cost=cost or 0.0, miss_rate=misses or 0.0))
         )
         for chain in document.chains:
             self._listed.setdefault(chain, written(ModelName("", steps=chain)))
@@ -104,6 +104,7 @@ class ChainsDialog(QDialog):
 
     def _found(self, offers: list[chains.Offer]) -> None:
         self._listed = {offer.steps: self._store.report.say(offer.notice) for offer in offers}
+        self._offered |= set(self._listed)
         self.message.setText("Tick a chain to rank it." if offers else "No chain improves the frontier.")
         self.show_report()
 
@@ -118,10 +119,15 @@ class ChainsDialog(QDialog):
         self._store.change("Add chain", partial(Document.with_chains, added=[self._chain()]))
 
     def _ticked(self) -> None:
-        ticked = (
+        ticked = [
             chain for n, chain in enumerate(self._listed) if self.list.item(n).checkState() == Qt.CheckState.Checked
-        )
-        self._store.change("Chains", lambda document: replace(document, chains=tuple(ticked)))
+        ]
+
+        def change(document: Document) -> Document:
+            kept = replace(document, chains=tuple(chain for chain in document.chains if chain in ticked))
+            return kept.with_chains(self._offered & set(ticked), found=True).with_chains(ticked)
+
+        self._store.change("Chains", change)
 
     def _set_miss_rate(self, percent: float | None) -> None:
-        self._store.change("Check", lambda d: replace(d, check=replace(d.check, miss_rate=(percent or 0) / 100)))
+        self._store.change("Check", lambda d: replace(d, check=replace(d.check, miss_rate=percent and percent / 100)))

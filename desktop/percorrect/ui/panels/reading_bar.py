@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
 from percorrect.core.figures import count
 from percorrect.core.notices import Code
@@ -28,6 +29,16 @@ _COSTLESS = (Code.COSTLESS, Code.NO_PRICES)
 _FULL, _READING_FOLDED, _ALL_FOLDED, _CRAMPED = range(4)
 
 
+class _Part(NamedTuple):
+    """`kind` is a pill's style, "label", "box", "stretch", or a button's style where there is nothing to `fill`."""
+
+    kind: str
+    text: str = ""
+    fill: Callable[[QMenu], object] | None = None
+    about: str = ""
+    run: Callable[..., object] = lambda: None
+
+
 class ReadingBar(QFrame):
     """Parts fold into one menu as the room runs out. A question never does."""
 
@@ -42,7 +53,9 @@ class ReadingBar(QFrame):
         self._store = store
         self.menus, self.terms = ReadingMenus(store, self, self.pointed.emit), TermsMenus(store, self)
         self._shown: object = None
-        self._parts: list[QWidget] = []
+        self._words: list[object] = []
+        self._fold = _FULL
+        self._parts: list[_Part] = []
         self._layout = QHBoxLayout(self)
         self._layout.setContentsMargins(_MARGIN, 0, _MARGIN, 0)
         self._layout.setSpacing(_GAP)
@@ -53,9 +66,15 @@ class ReadingBar(QFrame):
         """Follow the document."""
         report = self._store.report
         state = (report.analysis, report.document.terms.baseline, bool(report.questions), self.width())
-        if state != self._shown and report.sources:
-            self._shown = state
+        if state == self._shown or not report.sources:
+            return
+        self._shown = state
+        # Most changes leave the words as they are, and then the widgets can stay.
+        words = [self.width(), *((part.kind, part.text, part.about) for part in self._described(_FULL))]
+        if words != self._words:
+            self._words = words
             self._fill()
+        self._parts = self._described(self._fold)
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self.show_report()
@@ -65,102 +84,104 @@ class ReadingBar(QFrame):
         self._store.change("Confirm", partial(terms.confirmed, questions=self._store.report.questions))
 
     def _fill(self) -> None:
-        had_focus = any(part.hasFocus() for part in self._parts)
+        had_focus = any(own.hasFocus() for own in self.findChildren(QWidget))
         while item := self._layout.takeAt(0):
-            if part := item.widget():
-                part.hide()
-                part.deleteLater()
+            if widget := item.widget():
+                widget.hide()
+                widget.deleteLater()
         for fold in range(_CRAMPED + 1):
-            left, right = [*self._reading(fold), *self._terms(fold)], list(self._right(fold))
-            self._parts = left + right
-            for part in self._parts:
-                part.setParent(self)
-                part.ensurePolished()
-            if (
-                fold == _CRAMPED
-                or sum(min(part.sizeHint().width(), part.maximumWidth()) + _GAP for part in self._parts)
-                <= self.width() - 2 * _MARGIN
-            ):
+            self._fold = fold
+            widgets = [self._widget(place, part) for place, part in enumerate(self._described(self._fold))]
+            needed = sum(min(own.sizeHint().width(), own.maximumWidth()) + _GAP for own in filter(None, widgets))
+            if self._fold == _CRAMPED or needed <= self.width() - 2 * _MARGIN:
                 break
-            for part in self._parts:
-                part.deleteLater()
-        for part in left:
-            self._layout.addWidget(part)
-        self._layout.addStretch()
-        for part in right:
-            self._layout.addWidget(part)
-        for part in self._parts:
-            part.show()
+            for widget in filter(None, widgets):
+                widget.deleteLater()
+        for widget in widgets:
+            if widget:
+                self._layout.addWidget(widget)
+                widget.show()
+            else:
+                self._layout.addStretch()
         if had_focus:
-            next((part for part in self._parts if part.objectName() == "asking"), self._parts[0]).setFocus()
+            shown = list(filter(None, widgets))
+            next((own for own in shown if own.objectName() == "asking"), shown[0]).setFocus()
 
-    def _reading(self, fold: int) -> Iterator[QWidget]:
+    def _widget(self, place: int, part: _Part) -> QWidget | None:
+        """It acts on whatever part stands in its place when it is used."""
+        widget: QWidget
+        if part.kind == "stretch":
+            return None
+        if part.kind == "label":
+            widget = label(part.text, "muted")
+        elif part.kind == "box":
+            widget = NumberBox(part.text, lambda number: self._parts[place].run(number), low=1e-9, hint="Type it")
+            widget.setFixedWidth(80)
+        elif part.fill:
+            length = 14 if self._fold == _CRAMPED else 34
+            widget = Pill(
+                part.text, lambda menu: (fill := self._parts[place].fill) and fill(menu), part.kind, part.about, length
+            )
+        else:
+            widget = button = QPushButton(part.text)
+            button.setObjectName(part.kind)
+            button.setCursor(Qt.CursorShape.PointingHandCursor)
+            button.clicked.connect(lambda: self._parts[place].run())
+        widget.setParent(self)
+        widget.ensurePolished()
+        return widget
+
+    def _described(self, fold: int) -> list[_Part]:
+        return [*self._reading(fold), *self._terms(fold), _Part("stretch"), *self._right(fold)]
+
+    def _reading(self, fold: int) -> Iterator[_Part]:
         report = self._store.report
         main = next((own for own in report.sources if own.index not in report.catalog.supplements), report.sources[0])
         board = main.columns.roles.board.get("name", "")
-        yield Pill(
-            f"Read as {board}".strip(), self.menus.everything, "quiet", "Everything that was decided about the table."
+        yield _Part(
+            "quiet", f"Read as {board}".strip(), self.menus.everything, "Everything that was decided about the table."
         )
         for reading in report.analysis.readings:
             has_part = reading.topic in {*_ALSO, *_ALWAYS} or (reading.topic is Topic.NAME and bool(report.questions))
             is_shown = has_part and bool(reading.taken or reading.notice) and reading.source in (main.index, None)
             if reading.is_question or (is_shown and fold == _FULL):
-                yield from self._part(reading, fold)
+                yield from self._of_reading(reading, fold)
         asks_currency = any(own.is_question and own.topic is Topic.CURRENCY for own in report.analysis.readings)
         if fold == _FULL and not asks_currency:
-            yield Pill(report.currency, self.menus.currency, about="The currency that everything is reported in.")
+            yield _Part("pill", report.currency, self.menus.currency, "The currency that everything is reported in.")
 
-    def _part(self, reading: Reading, fold: int) -> Iterator[QWidget]:
+    def _of_reading(self, reading: Reading, fold: int) -> Iterator[_Part]:
         report = self._store.report
         if reading.topic in _ALWAYS and reading.taken and fold != _CRAMPED:
-            yield label(_ALWAYS[reading.topic], "muted")
+            yield _Part("label", _ALWAYS[reading.topic])
         about = "\n".join(filter(None, [readings.title(reading), report.say(reading.notice) if reading.notice else ""]))
-        kind, length = "asking" if reading.is_question else "pill", 14 if fold == _CRAMPED else 34
-        yield Pill(readings.chosen(report, reading), partial(self.menus.one, reading), kind, about, length)
+        kind = "asking" if reading.is_question else "pill"
+        yield _Part(kind, readings.chosen(report, reading), partial(self.menus.one, reading), about)
         if reading.is_question and reading.entry and not reading.taken:
-            box = NumberBox(
-                readings.title(reading), partial(self.menus.enter, reading, reading.entry), low=1e-9, hint="Type it"
-            )
-            box.setFixedWidth(80)
-            yield box
+            yield _Part("box", readings.title(reading), run=partial(self.menus.enter, reading, reading.entry))
 
-    def _terms(self, fold: int) -> Iterator[QWidget]:
+    def _terms(self, fold: int) -> Iterator[_Part]:
         if self._store.report.questions:
             return
         parts = list(self.terms.parts())
         folded = f" ({len(parts)})" if parts and fold >= _ALL_FOLDED else ""
-        yield Pill(
-            f"Your terms{folded}",
-            self.terms.everything,
-            "quiet",
-            "Vendors, discounts, a minimum success rate and today's model.",
-        )
+        about = "Vendors, discounts, a minimum success rate and today's model."
+        yield _Part("quiet", f"Your terms{folded}", self.terms.everything, about)
         if fold < _ALL_FOLDED:
-            yield from (Pill(text, fill, about=text) for text, fill in parts)
+            yield from (_Part("pill", text, fill, text) for text, fill in parts)
 
-    def _right(self, fold: int) -> Iterator[QWidget]:
+    def _right(self, fold: int) -> Iterator[_Part]:
         report = self._store.report
         if any(question.taken for question in report.questions):
-            yield _button("Yes, that is right", "primary", self.confirm)
-        if report.questions:
-            return
-        if notice := next((own for own in report.notices if own.code in _COSTLESS), None):
+            yield _Part("primary", "Yes, that is right", run=self.confirm)
+        if not report.questions and (notice := next((own for own in report.notices if own.code in _COSTLESS), None)):
             has_tokens = notice.code is Code.NO_PRICES
             models = len(notice.details["names"]) if has_tokens else notice.details["models"]
             if fold < _ALL_FOLDED:
-                yield label(
-                    f"{count(models, 'model has', 'models have')} no {'price' if has_tokens else 'cost'}.", "muted"
+                yield _Part(
+                    "label", f"{count(models, 'model has', 'models have')} no {'price' if has_tokens else 'cost'}."
                 )
-            yield (
-                _button("Prices", "link", partial(self.view_wanted.emit, "prices"))
-                if has_tokens
-                else Pill("Estimate", self.menus.tokens, "link")
-            )
-
-
-def _button(text: str, kind: str, run: Callable[[], object]) -> QPushButton:
-    button = QPushButton(text)
-    button.setObjectName(kind)
-    button.setCursor(Qt.CursorShape.PointingHandCursor)
-    button.clicked.connect(lambda: run())
-    return button
+            if has_tokens:
+                yield _Part("link", "Prices", run=partial(self.view_wanted.emit, "prices"))
+            else:
+                yield _Part("link", "Estimate", self.menus.tokens)

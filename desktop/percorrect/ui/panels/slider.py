@@ -73,6 +73,8 @@ class BandSlider(QSlider):
             middle = (self.scale.position(band.start) + self.scale.position(band.end)) / 2
             rounded = self.scale.amount(middle)
             self.moved.emit(rounded if band.start <= rounded < band.end else self.scale.exact(middle))
+        elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_Left) and not self.value():
+            self.moved.emit(0.0)
         else:
             super().keyPressEvent(event)
 
@@ -89,7 +91,15 @@ class BandSlider(QSlider):
 
     def paintEvent(self, _: QPaintEvent) -> None:
         ranking, ratio = self.report.ranking, self.devicePixelRatioF()
-        state = (self.report.field, ranking.basis, self.scale, self.size(), ratio, theme.colours["base"].rgb())
+        state = (
+            self.report.field,
+            ranking.basis,
+            ranking.review_cost,
+            self.scale,
+            self.size(),
+            ratio,
+            theme.colours["base"].rgb(),
+        )
         if self._track is None or self._track[0] != state:
             picture = QPixmap(self.size() * ratio)
             picture.setDevicePixelRatio(ratio)
@@ -99,7 +109,7 @@ class BandSlider(QSlider):
             self._track = (state, picture)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._track[1])
-            if self.isEnabled():
+            if self.isEnabled() and (self.report.workload.wrong_cost is not None or self.hasFocus()):
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setPen(QPen(theme.colours["accent" if self.hasFocus() else "text"], 3))
                 painter.setBrush(theme.colours["base"])

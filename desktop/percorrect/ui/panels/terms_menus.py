@@ -186,5 +186,6 @@ def _described(model: ModelName, own: ModelTerms) -> str:
         "free": own.free,
         f"{exact_percent(own.discount or 0)} off": own.discount is not None,
         f"from {own.vendor}": own.vendor,
+        "a note": own.note,
     }
     return f"{written(model)}: {listing([words for words, holds in said.items() if holds])}"

@@ -35,7 +35,7 @@ class Status(QObject):
         self.cancel.clicked.connect(lambda: [cancel() for cancel in list(self._steps)])
         bar.setContentsMargins(12, 0, 8, 0)
         bar.addWidget(self.line, 1)
-        self._floor = label(method.FLOOR, "muted")
+        self._floor = label(method.INDEPENDENT, "muted")
         self._floor.setFont(theme.font(0.88))
         for widget in (self._floor, self._progress, self.cancel):
             bar.addPermanentWidget(widget)

@@ -36,11 +36,16 @@ if TYPE_CHECKING:
     from percorrect.ui.shell.recovery import Copy
 
 # What a first paste and a first export would otherwise wait for.
-_LATER = ("percorrect.formats.html", "percorrect.export.workbook", "genai_prices", "pandas")
+_LATER = ("percorrect.formats.html", "percorrect.export.workbook", "genai_prices")
 _SIZE, _FRAME = QSize(1366, 820), QSize(20, 50)
 
 
 def _import_later_modules() -> None:
+    from percorrect.loading import files
+    from percorrect.ui.state.store import prepared
+
+    # Reading anything at all loads the decoder's tables and compiles the headers' patterns.
+    prepared(files.open_bytes(samples()[0].read(), samples()[0].file))
     for name in _LATER:
         progress.report("")
         importlib.import_module(name)

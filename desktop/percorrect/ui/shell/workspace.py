@@ -13,11 +13,18 @@ from percorrect.ui.grid.filtering import ask_filter
 from percorrect.ui.grid.sheets import DATA, Sheets
 from percorrect.ui.panels.assumptions import AssumptionsPanel
 from percorrect.ui.panels.chains import ChainsDialog
+from percorrect.ui.panels.harm import HarmDialog
 from percorrect.ui.panels.notes import Notes
 from percorrect.ui.panels.prices import PricesDialog
 from percorrect.ui.panels.reading_bar import ReadingBar
 from percorrect.ui.panels.top import Top
 from percorrect.ui.state.store import Store
+
+_DIALOGS: dict[str, type[PricesDialog | ChainsDialog | HarmDialog]] = {
+    "prices": PricesDialog,
+    "chains": ChainsDialog,
+    "harm": HarmDialog,
+}
 
 
 class Workspace(QWidget):
@@ -26,12 +33,13 @@ class Workspace(QWidget):
     def __init__(self, store: Store, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._store = store
+        self._assumptions_action = actions["assumptions"]
         self.scale = Scale()
         self._fitted_to: object = None
         self.top, self.bar, self.notes = Top(store), ReadingBar(store), Notes(store)
         self.sheets, self.charts = Sheets(store, actions), ChartPanel(store)
         self.assumptions: AssumptionsPanel | None = None
-        self.dialogs: dict[str, PricesDialog | ChainsDialog] = {}
+        self.dialogs: dict[str, PricesDialog | ChainsDialog | HarmDialog] = {}
         self._side = QStackedWidget()
         self._side.addWidget(self.charts)
         self.splitter = QSplitter(Qt.Orientation.Horizontal)
@@ -58,8 +66,8 @@ class Workspace(QWidget):
 
         store.changed.connect(self._show_report)
         self.sheets.selected.connect(self._show_charts)
-        self.notes.view_wanted.connect(self.show_view)
-        self.bar.view_wanted.connect(self.show_view)
+        for part in (self.top, self.bar, self.notes):
+            part.view_wanted.connect(self.show_view)
         self.bar.pointed.connect(self.sheets.point_at)
         self.charts.winners.dragged.connect(self.top.set_amount)
         self.charts.winners.released.connect(store.end_gesture)
@@ -84,6 +92,10 @@ class Workspace(QWidget):
         """Go to where a notice points."""
         if name == "unranked":
             self.sheets.show_unranked()
+        elif name == "volume":
+            self._assumptions_action.setChecked(True)
+            self.show_assumptions(True)
+            self.assumptions.focus_on("Monthly volume") if self.assumptions else None
         elif name == "data":
             self.sheets.tabs.setCurrentIndex(DATA)
         elif name == "versions":
@@ -91,7 +103,7 @@ class Workspace(QWidget):
                 ask_filter(self, self._store, source, source.columns.id(Role.VERSION))
         else:
             if name not in self.dialogs:
-                self.dialogs[name] = (PricesDialog if name == "prices" else ChainsDialog)(self._store, self)
+                self.dialogs[name] = _DIALOGS[name](self._store, self)
             self.dialogs[name].show_report()
             self.dialogs[name].show()
             self.dialogs[name].activateWindow()
@@ -113,7 +125,7 @@ class Workspace(QWidget):
     def _show_report(self) -> None:
         report = self._store.report
         # The track keeps its range under a drag, and grows only for an amount typed beyond its end.
-        fitted_to = (report.field, report.ranking.basis)
+        fitted_to = (report.field, report.ranking.basis, report.ranking.review_cost)
         if fitted_to != self._fitted_to or report.ranking.wrong_cost > 10.0**self.scale.high:
             self._fitted_to, self.scale = fitted_to, Scale.fitted(report)
         self.top.show_report(self.scale)
