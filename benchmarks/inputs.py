@@ -58,6 +58,13 @@ def write_board(path: Path, models: int, random: np.random.Generator) -> None:
                 sheet.write_column(1, place, frame[title].tolist(), formats.get(title))
 
 
+def write_benchmarks(path: Path, models: int, random: np.random.Generator) -> None:
+    """The same models on benchmarks a, b and c."""
+    first = printed(board(models, random))
+    parts = [first, *(printed(board(models, random)).assign(Model=first["Model"]) for _ in range(2))]
+    pd.concat([part.assign(Benchmark=name) for part, name in zip(parts, "abc", strict=True)]).to_csv(path, index=False)
+
+
 def attempts(rows: int, models: int, repeats: int, random: np.random.Generator) -> pa.Table:
     """Every model on every task, several times over."""
     tasks = rows // models // repeats

@@ -72,6 +72,8 @@ class Run:
 
     def through_the_window(self) -> None:
         self.window("start", self.board(100))
+        inputs.write_benchmarks(three := self.folder / "100 models, 3 benchmarks.csv", 100, self.random)
+        self.window("plan", three)
         self.window("paste", self.board(69, "html"))
         self.window("paste", self.board(10_000))
         for models in (100, 1_000, 10_000, 100_000):

@@ -1,6 +1,6 @@
 """Jobs in the real window, each timed from the user's act to the painted frame. Prints a JSON line for each.
 
-Usage: window.py start|paste|work|open|drag|chains FILE
+Usage: window.py start|paste|work|open|drag|chains|plan FILE
 """
 
 import json
@@ -58,9 +58,9 @@ class Bench(QObject):
         assert not (self.window.banner.isVisible() and self.window.banner.property("error")), self.window.banner.text
         tell(name, seconds=seconds, freeze=self.freeze)
 
-    def drag(self, name, steps):
-        """Every step is a mouse move that changes the amount."""
-        slider, store, times = self.window.controller.workspace.top.slider, self.window.controller.store, []
+    def drag(self, name, steps, slider=None, stride=9):
+        """Every step is a mouse move that changes the document."""
+        slider, store, times = slider or self.window.controller.workspace.top.slider, self.window.controller.store, []
 
         def send(kind, x):
             at, left = QPointF(x, 12), Qt.MouseButton.LeftButton
@@ -71,7 +71,7 @@ class Bench(QObject):
         send(QEvent.Type.MouseButtonPress, 30)
         span, travelled = slider.width() - 60, 0
         while len(times) < steps:
-            travelled += 9
+            travelled += stride
             before, start = store.document, time.perf_counter()
             send(QEvent.Type.MouseMove, 30 + span - abs(travelled % (2 * span) - span))
             self.application.processEvents()
@@ -145,6 +145,40 @@ def work(path):
     bench.time("open the saved document", lambda: controller.documents.open([path.with_name("written.percorrect")]))
 
 
+def plan(path):
+    """Ten workloads, each with a mix of the board's three benchmarks, under a budget."""
+    from dataclasses import replace
+
+    from percorrect.document.workload import Workload
+
+    bench, controller = ready()
+    store, workspace = controller.store, controller.workspace
+    controller.documents.open([path])
+    bench.rest(0.1)
+    workloads = tuple(
+        Workload(
+            f"Team {n}", 0.1 * 2**n, basis="task", volume=1e5 / (n + 1), mix=(("a", n + 1), ("b", 5), ("c", 10 - n))
+        )
+        for n in range(10)
+    )
+    bench.time("mix ten workloads", lambda: store.change("Plan", lambda d: replace(d, workloads=workloads, budget=1e9)))
+    bench.drag("slider, ten workloads", 300)
+    workspace.show_view("mix")
+    weight = workspace.dialogs["mix"].sliders["a"]
+    weight.setValue(0)
+    bench.rest(0.1)
+    times = []
+    for step in range(300):
+        start = time.perf_counter()
+        weight.setValue(1 + abs(step % 180 - 90))
+        bench.application.processEvents()
+        times.append(time.perf_counter() - start)
+    tell("mix slider", seconds=statistics.median(times), p99=sorted(times)[296], freeze=max(times))
+    workspace.dialogs["mix"].close()
+    bench.time("show the plan", workspace.ask_budget)
+    bench.drag("budget marker", 300, workspace.plan.chart, stride=3)
+
+
 def only_open(path):
     bench, controller = ready()
     bench.time("open", lambda: controller.documents.open([path]))
@@ -169,6 +203,14 @@ def chains(path):
 
 if __name__ == "__main__":
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the percorrect command sets it
-    jobs = {"start": start, "paste": paste, "work": work, "open": only_open, "drag": drag, "chains": chains}
+    jobs = {
+        "start": start,
+        "paste": paste,
+        "work": work,
+        "open": only_open,
+        "drag": drag,
+        "chains": chains,
+        "plan": plan,
+    }
     jobs[sys.argv[1]](Path(sys.argv[2]))
     os._exit(0)

@@ -26,7 +26,7 @@ window = Window.open()
 window.controller.documents.open_sample(samples()[0])
 while any(lane.busy for lane in window.controller.lanes()):
     application.processEvents()
-headline = window.controller.workspace.top.headline.text()
+headline = window.controller.workspace.top.words.headline.text()
 assert "is the best buy" in headline, headline
 assert not application.windowIcon().pixmap(32).isNull(), "no icon"
 assert window.close()

@@ -195,9 +195,9 @@ def test_spending_adds_up_to_cost_per_correct():
     assert [part[0] for part in spending(report(LOG)).values()] == pytest.approx([1, 0.5, 1])
 
 
-@pytest.mark.parametrize("sample", samples(), ids=lambda sample: sample.file)
+@pytest.mark.parametrize("sample", samples(), ids=lambda sample: sample.title)
 def test_every_sample_ranks_and_every_cell_explains_itself(sample):
-    document = files.open_bytes(sample.read(), sample.file)
+    document = files.open_sample(sample)
     ranked = Report(
         document.with_workload(
             wrong_cost=1,

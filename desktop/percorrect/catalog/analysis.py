@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from percorrect.catalog import doubts
-from percorrect.catalog.catalog import Catalog, build, inputs
+from percorrect.catalog.catalog import Catalog, inputs
 from percorrect.catalog.cautions import cautions
+from percorrect.catalog.mix import catalog_of
 from percorrect.catalog.terms import Selection
 from percorrect.core.model_id import ModelName
 from percorrect.core.notices import Notice
@@ -28,6 +29,8 @@ class Analysis:
     readings: list[Reading]
     # The readings' own among them, and the most pressing first.
     notices: list[Notice]
+    # With several workloads, the analysis of each.
+    family: tuple["Analysis", ...] = ()
 
     @property
     def filtered_out(self) -> int:
@@ -70,7 +73,15 @@ class Analysis:
 
 def is_alike(one: Document, other: Document) -> bool:
     """Whether two documents differ only in what a Ranking assumes."""
+    return _is_alike_for_one(one, other) and _of_each_workload(one) == _of_each_workload(other)
+
+
+def _is_alike_for_one(one: Document, other: Document) -> bool:
     return inputs(one) == inputs(other) and _inputs(one) == _inputs(other)
+
+
+def _of_each_workload(document: Document) -> list[tuple[object, ...]]:
+    return [(own.tokens, own.mix, own.min_rate) for own in document.workloads]
 
 
 def _inputs(document: Document) -> tuple[object, ...]:
@@ -89,8 +100,21 @@ def analyse(document: Document, previous: Analysis | None = None) -> Analysis:
     """Read a document, reusing what still holds of an earlier analysis."""
     if previous and previous.fits(document):
         return previous
-    known = previous.catalog if previous else None
-    catalog = known if known and known.fits(document) else build(document, known)
+    known = list(previous.family or [previous]) if previous else []
+    family: list[Analysis] = []
+    for index in range(len(document.workloads)):
+        own = replace(document, active=index)
+        same = next((other for other in [*family, *known] if _is_alike_for_one(other.document, own)), None)
+        # What this workload was before is the likeliest to have a catalog that still holds.
+        earlier = [other.catalog for other in (*known[index : index + 1], *family, *known)]
+        family.append(
+            same or _for_one(own, next((other for other in earlier if other.fits(own)), next(iter(earlier), None)))
+        )
+    return replace(family[document.active], document=document, family=tuple(family) if len(family) > 1 else ())
+
+
+def _for_one(document: Document, known: Catalog | None) -> Analysis:
+    catalog = known if known and known.fits(document) else catalog_of(document, known)
     selection = Selection(catalog, document)
     field = Field(selection.candidates, priced=selection.priced)
     readings = sorted(doubts.resolved(catalog, document, field), key=lambda own: list(Topic).index(own.topic))

@@ -18,7 +18,7 @@ from percorrect.catalog.roster import Block, Roster
 from percorrect.core import progress
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.roles import Role
-from percorrect.core.table import Mask, texts
+from percorrect.core.table import Ints, Mask, texts
 from percorrect.document.value import Document
 from percorrect.document.workload import Tokens
 from percorrect.economics.candidates import Candidates
@@ -53,14 +53,40 @@ class Catalog:
     notices: list[Notice]
     # The catalog under each rival reading, once it has been needed.
     rivals: dict[Option, "Catalog | None"] = field(default_factory=dict)
+    # What a mix was made from.
+    blend: "Blend | None" = None
+
+    @property
+    def plain(self) -> "Catalog":
+        """The catalog before any mix."""
+        return self.blend.plain if self.blend else self
 
     def fits(self, document: Document) -> bool:
         """Whether it holds for another document."""
         return inputs(self.document) == inputs(document)
 
 
+@dataclass(frozen=True, eq=False)
+class Blend:
+    """The parts, read and matched by model. Only the weights are missing, so moving one is quick."""
+
+    plain: Catalog
+    names: tuple[str, ...]
+    # None for a name that no source has.
+    catalogs: list[Catalog | None]
+    # For each part, each model's entry in it, or -1.
+    entries: Ints
+    roster: Roster
+    readings: list[Reading]
+
+
 def inputs(document: Document) -> tuple[object, ...]:
     """What a catalog depends on."""
+    return *plain_inputs(document), document.workload.mix
+
+
+def plain_inputs(document: Document) -> tuple[object, ...]:
+    """The same before any mix."""
     terms = document.terms
     return (
         document.sources,
@@ -73,14 +99,15 @@ def inputs(document: Document) -> tuple[object, ...]:
     )
 
 
-def build(document: Document, previous: Catalog | None = None) -> Catalog:
-    """Read the sources that have changed, then join, price and convert."""
-    sources = [_interpreted(document, index, previous) for index in range(len(document.sources))]
+def build(document: Document, previous: Catalog | None = None, only: set[int] | None = None) -> Catalog:
+    """Read the sources that have changed, then join, price and convert. Of those with scores, `only` some may count."""
+    read = [_interpreted(document, index, previous) for index in range(len(document.sources))]
+    supplements = _supplements(read)
+    sources = [own for own in read if only is None or own.index in only | supplements]
     labels, identities, findings = _labels(document), Identities(document.terms.aliases), Findings()
     tables = {own.index: own.facts for own in sources if isinstance(own.facts, Board)}
     runs = {own.index: own.facts for own in sources if isinstance(own.facts, Log)}
     directories = {index: Directory(board.entrants, labels[index], identities) for index, board in tables.items()}
-    supplements = _supplements(sources)
     joined = {}
     for index in sorted(tables.keys() - supplements):
         others = [
@@ -123,7 +150,7 @@ def build(document: Document, previous: Catalog | None = None) -> Catalog:
     )
     return Catalog(
         document,
-        sources,
+        read,
         labels,
         supplements,
         roster,

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from percorrect.catalog.catalog import Catalog, build
+from percorrect.catalog.catalog import Catalog
+from percorrect.catalog.mix import catalog_of
 from percorrect.catalog.terms import Selection
 from percorrect.core.errors import InputError
 from percorrect.core.notices import Code, Level, Notice
@@ -42,9 +43,12 @@ def _resolved(catalog: Catalog, document: Document, field: Field, reading: Readi
 
 def _field(catalog: Catalog, document: Document, rival: Option) -> Field | None:
     changed = rival.change(document)
-    if rival not in catalog.rivals:
+    known = catalog.rivals.get(rival, catalog)
+    if known is catalog or (known and known.document.workload.mix != changed.workload.mix):
         try:
-            catalog.rivals[rival] = build(changed, catalog)
+            # A rival that was read before needs only the new weights.
+            reweighed = known.document.with_workload(mix=changed.workload.mix)
+            catalog.rivals[rival] = catalog_of(changed if known is catalog else reweighed, known)
         except InputError:
             catalog.rivals[rival] = None
     if (other := catalog.rivals[rival]) is None:

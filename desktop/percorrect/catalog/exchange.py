@@ -109,6 +109,7 @@ def converted(document: Document, old: str, new: str, rate: float | None) -> Doc
     return replace(
         document,
         workloads=workloads,
+        budget=document.budget and document.budget * factor,
         check=replace(document.check, cost=document.check.cost and document.check.cost * factor),
     )
 
@@ -116,5 +117,8 @@ def converted(document: Document, old: str, new: str, rate: float | None) -> Doc
 def has_amounts(document: Document) -> bool:
     """Whether the buyer has given an amount that a change of currency would have to convert."""
     return bool(
-        document.terms.switching_cost or document.check.cost or any(own.has_amounts for own in document.workloads)
+        document.terms.switching_cost
+        or document.check.cost
+        or document.budget
+        or any(own.has_amounts for own in document.workloads)
     )

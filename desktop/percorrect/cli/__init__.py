@@ -9,13 +9,14 @@ from functools import partial
 from pathlib import Path
 
 from percorrect import export
-from percorrect.cli import arguments, options, questions
+from percorrect.cli import arguments, options, planning, questions
 from percorrect.core import limits, progress
 from percorrect.core.errors import InputError
 from percorrect.document.value import Document
 from percorrect.edits import merge
 from percorrect.export import text
 from percorrect.loading import files
+from percorrect.report.plan import plan_of
 
 NEEDS_INPUT = 2
 _FORMATS = {"csv": text.as_csv, "json": text.as_json, "markdown": text.as_markdown}
@@ -66,6 +67,7 @@ def _rank(given: argparse.Namespace) -> str:
             raise InputError(f"{given.output.name} is an input. Give -o another name.")
     report = options.apply(_open(given.files), given, [_open([name]) for name in given.update])
     questions.check(report)
+    planning.check(plan_of(report))
     if given.output:
         export.write(report, given.output)
     if given.format in (None, "table"):

@@ -105,6 +105,19 @@ def _discount(text: str) -> tuple[str, float]:
     return name, _percent(share)
 
 
+def _weight(text: str) -> tuple[str, float]:
+    name, share = _pair(text, "BENCHMARK=PERCENT", last=True)
+    return name, _percent(share)
+
+
+def _workload(text: str) -> tuple[str, float, Money]:
+    name, figures = _pair(text, "NAME=TASKS@WRONG_COST", last=True)
+    tasks, at, wrong_cost = figures.partition("@")
+    if not at:
+        raise argparse.ArgumentTypeError(f"“{text}” is not NAME=TASKS@WRONG_COST")
+    return name, _count(tasks), _money(wrong_cost)
+
+
 def parse(words: Sequence[str]) -> argparse.Namespace:
     """The options given. One left out is None, so that a saved document's own setting stands."""
     parser = _Parser(
@@ -121,7 +134,12 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     )
 
     add = rank.add_argument_group("what you assume").add_argument
-    add("--wrong-cost", type=_money, metavar="X", help="what a wrong answer costs you (default 0)")
+    add(
+        "--wrong-cost",
+        type=_money,
+        metavar="X",
+        help="what a wrong answer costs you; until then, no model is recommended",
+    )
     add("--review-cost", type=_money, metavar="X", help="what checking each answer costs")
     add("--basis", choices=["correct", "task"], help="rank per correct answer (default) or per task")
     add("--confidence", type=_confidence, metavar="PERCENT", help="for attempts to confidence (default 90)")
@@ -177,6 +195,25 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
         help="one CODE is RATE of that; none leaves it out",
     )
     add("--update", action="append", default=[], metavar="FILE", help="take this newer table, and keep the terms")
+
+    add = rank.add_argument_group("a mix, several workloads and a budget").add_argument
+    add(
+        "--mix",
+        type=_weight,
+        action="append",
+        default=[],
+        metavar="BENCHMARK=PERCENT",
+        help="weigh a benchmark, a category or a file",
+    )
+    add(
+        "--workload",
+        type=_workload,
+        action="append",
+        default=[],
+        metavar="NAME=TASKS@WRONG_COST",
+        help="a team's tasks a month",
+    )
+    add("--budget", type=_money, metavar="X", help="a cap on the monthly vendor bill")
 
     add = rank.add_argument_group("how the table is read").add_argument
     add("--cost-is", choices=list(UNITS), help="the cost's unit")

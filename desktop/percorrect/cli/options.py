@@ -11,7 +11,7 @@ from percorrect.catalog.analysis import Analysis, analyse
 from percorrect.catalog.exchange import currencies_of
 from percorrect.catalog.names import identify
 from percorrect.catalog.roster import vendors_in
-from percorrect.cli import lookup
+from percorrect.cli import lookup, planning
 from percorrect.cli.arguments import Money
 from percorrect.cli.reading import either, read_as
 from percorrect.core.errors import InputError
@@ -33,7 +33,7 @@ def apply(document: Document, given: argparse.Namespace, newer: Sequence[Documen
     for addition in newer:
         document, notices = update.updated(document, addition)
         left_behind += notices
-    document = _with_settings(read_as(document, given), given)
+    document = planning.with_mix(_with_settings(read_as(replace(document, active=0), given), given), given.mix)
     document, analysis = _with_money(document, given)
     report = Report(_with_names(document, analysis, given), analysis)
     if report.questions:
@@ -93,10 +93,11 @@ def _with_money(document: Document, given: argparse.Namespace) -> tuple[Document
 
         check = replace(document.check, cost=amount(given.check_cost, document.check.cost))
         document = document.with_terms(switching_cost=amount(given.switching_cost, document.terms.switching_cost))
-        return replace(document, check=check).with_workload(
+        document = replace(document, check=check).with_workload(
             wrong_cost=amount(given.wrong_cost, document.workload.wrong_cost),
             review_cost=amount(given.review_cost, document.workload.review_cost),
-        ), analysis
+        )
+        return planning.with_plan(document, given, lambda typed: amount(typed, None) or 0.0), analysis
     except terms.NeedsRate as error:
         raise InputError(
             f"An amount is in {error.code}, and the ranking in {error.currency}. Use --exchange {error.code}=RATE."

@@ -22,6 +22,7 @@ HINTS = {
     Code.NO_UNCERTAINTY: "--tasks N",
     Code.SOME_UNCERTAINTY: "--tasks N",
     Code.MIXED_VERSIONS: "--where COLUMN=VALUE",
+    Code.TABLES_TOGETHER: "--mix FILE=PERCENT",
     Code.NO_TASK_IDS: "--column task=HEADER",
     Code.CHAIN_CHECK: "--check-cost X, --miss-rate PERCENT",
     Code.UNKNOWN_VENDORS: "--vendor-of NAME=VENDOR",

@@ -162,6 +162,8 @@ class Code(StrEnum):
     MIXED_TASK_COUNTS = auto()
     NO_UNCERTAINTY = auto()
     SOME_UNCERTAINTY = auto()
+    MIXED = auto()
+    NO_SUCH_PART = auto()
     # Updating and merging
     EDIT_OUTDATED = auto()
     EDIT_HOMELESS = auto()

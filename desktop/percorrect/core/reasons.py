@@ -33,6 +33,7 @@ class Why(StrEnum):
     NO_RATE = auto()
     NO_CORRECT_ANSWERS = auto()
     MISSING_SLICE = auto()
+    NOT_IN_PART = auto()
     # Its cost
     NO_COST = auto()
     WORDS_FOR_COST = auto()

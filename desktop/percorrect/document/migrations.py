@@ -72,9 +72,17 @@ def _without_model_terms(given: Json) -> Json:
             "exchange": {},
         },
         "workloads": [
-            assumed | {"name": "", "min_rate": choices["min_rate"], **dict.fromkeys(["tokens", "harm", "review_cost"])}
+            assumed
+            | {
+                "name": "",
+                "mix": [],
+                "min_rate": choices["min_rate"],
+                **dict.fromkeys(["tokens", "harm", "review_cost"]),
+            }
         ],
         "name_filter": choices["name_filter"],
+        "active": 0,
+        "budget": None,
         "chains": [],
         "cover": {"title": "", "prepared_by": "", "sources": {}},
         "check": choices["check"],

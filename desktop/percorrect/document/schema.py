@@ -37,6 +37,8 @@ def describe(document: Document, store: Callable[[Columns], int]) -> Json:
         "logs": {"pass_mark": logs.pass_mark, "common_tasks": logs.common_tasks, "reprice": logs.reprice},
         "terms": _describe_terms(document.terms),
         "workloads": [_describe_workload(workload) for workload in document.workloads],
+        "active": document.active,
+        "budget": document.budget,
         "name_filter": document.name_filter,
         "chains": [
             {"steps": list(map(_describe_model, chain)), "found": chain in document.found_chains}
@@ -54,7 +56,7 @@ def describe(document: Document, store: Callable[[Columns], int]) -> Json:
 def build(given: Json, fetch: Callable[[int], Columns]) -> Document:
     """The document described. Anything that does not fit is a ValueError, a TypeError or a LookupError."""
     logs, check, cover = given["logs"], given["check"], given["cover"]
-    _require(bool(given["sources"] and given["workloads"]))
+    _require(bool(given["sources"]) and 0 <= _whole(given["active"]) < len(given["workloads"]))
     chains = {tuple(map(_model, chain["steps"])): _flag(chain["found"]) for chain in given["chains"]}
     return Document(
         sources=tuple(_source(source, fetch) for source in given["sources"]),
@@ -65,6 +67,8 @@ def build(given: Json, fetch: Callable[[int], Columns]) -> Document:
         ),
         terms=_terms(given["terms"]),
         workloads=tuple(map(_workload, given["workloads"])),
+        active=given["active"],
+        budget=_optional(_amount, given["budget"]),
         name_filter=_text(given["name_filter"]),
         chains=tuple(chains),
         found_chains=frozenset(chain for chain, found in chains.items() if found),
@@ -289,12 +293,14 @@ def _describe_workload(workload: Workload) -> Json:
         "volume": workload.volume,
         "min_rate": workload.min_rate,
         "tokens": tokens and {"input": tokens.input, "output": tokens.output, "cached": tokens.cached},
+        "mix": [{"part": name, "weight": weight} for name, weight in workload.mix],
     }
 
 
 def _workload(given: Json) -> Workload:
     tokens = given["tokens"]
-    _require(0 < given["confidence"] < 1)
+    mix = tuple((_text(own["part"]), _amount(own["weight"])) for own in given["mix"])
+    _require(0 < given["confidence"] < 1 and (not mix or any(weight for _, weight in mix)))
     return Workload(
         name=_text(given["name"]),
         wrong_cost=_optional(_amount, given["wrong_cost"]),
@@ -305,6 +311,7 @@ def _workload(given: Json) -> Workload:
         volume=_optional(_amount, given["volume"]),
         min_rate=_optional(share, given["min_rate"]),
         tokens=None if tokens is None else Tokens(*(_amount(tokens[part]) for part in ("input", "output", "cached"))),
+        mix=mix,
     )
 
 

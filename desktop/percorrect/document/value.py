@@ -62,6 +62,10 @@ class Document:
     logs: LogSettings = field(default_factory=LogSettings)
     terms: Terms = field(default_factory=Terms)
     workloads: tuple[Workload, ...] = (Workload(),)
+    # The index of the workload that is ranked.
+    active: int = 0
+    # A cap on the monthly vendor bill of all the workloads.
+    budget: float | None = None
     name_filter: str = ""
     chains: tuple[Chain, ...] = ()
     # Those of the chains that the search found, and the buyer did not think of.
@@ -72,7 +76,17 @@ class Document:
     @property
     def workload(self) -> Workload:
         """The workload that is ranked."""
-        return self.workloads[0]
+        return self.workloads[self.active]
+
+    @property
+    def workload_names(self) -> list[str]:
+        """What to call each workload."""
+        return [own.name or f"Workload {number}" for number, own in enumerate(self.workloads, 1)]
+
+    @property
+    def has_plan(self) -> bool:
+        """Whether there is more to decide than one ranking. Every workload is then counted in tasks."""
+        return len(self.workloads) > 1 or self.budget is not None
 
     @property
     def row_count(self) -> int:
@@ -81,7 +95,14 @@ class Document:
 
     def with_workload(self, **changes: Unpack[WorkloadChanges]) -> Document:
         """With other work to be done."""
-        return replace(self, workloads=(replace(self.workload, **changes), *self.workloads[1:]))
+        return replace(
+            self,
+            workloads=(
+                *self.workloads[: self.active],
+                replace(self.workload, **changes),
+                *self.workloads[self.active + 1 :],
+            ),
+        )
 
     def with_terms(self, **changes: Unpack[TermsChanges]) -> Document:
         """With other terms."""

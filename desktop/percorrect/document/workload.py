@@ -5,6 +5,9 @@ from typing import NamedTuple, TypedDict
 
 from percorrect.economics.assumptions import Basis
 
+# Each benchmark, category or source by name, with its weight.
+Mix = tuple[tuple[str, float], ...]
+
 
 class Tokens(NamedTuple):
     """What one task uses. `cached` is the part of the input that is read from a cache."""
@@ -46,6 +49,8 @@ class Workload:
     min_rate: float | None = None
     # For estimating the costs that no source gives.
     tokens: Tokens | None = None
+    # Empty takes the sources as they are.
+    mix: Mix = ()
 
     def converted(self, rate: float) -> "Workload":
         """With every amount times an exchange rate."""
@@ -73,3 +78,4 @@ class WorkloadChanges(TypedDict, total=False):
     volume: float | None
     min_rate: float | None
     tokens: Tokens | None
+    mix: Mix

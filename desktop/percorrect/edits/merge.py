@@ -14,8 +14,10 @@ from percorrect.core.model_id import ModelName
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.document.terms import ModelTerms, Terms
 from percorrect.document.value import Cover, Document
+from percorrect.document.workload import Workload
 from percorrect.economics.chains import Check
 from percorrect.edits.terms import with_currencies_confirmed
+from percorrect.edits.workloads import in_tasks
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -69,11 +71,12 @@ def with_terms_of(document: Document, other: Document) -> Outcome:
         rate = document.terms.exchange.get(other.terms.currency or "")
         if rate is None and exchange.has_amounts(other):
             overruled.append(f"its amounts, which are in {other.terms.currency}")
-            other = (
-                replace(other, check=Check(None, other.check.miss_rate))
-                .with_terms(switching_cost=None)
-                .with_workload(wrong_cost=None, review_cost=None, harm=None)
-            )
+            other = replace(
+                other,
+                check=Check(None, other.check.miss_rate),
+                budget=None,
+                workloads=tuple(replace(own, wrong_cost=None, review_cost=None, harm=None) for own in other.workloads),
+            ).with_terms(switching_cost=None)
         other = exchange.converted(other, other.terms.currency or "", document.terms.currency or "", rate)
     own, theirs = document.terms, other.terms
     models = dict(own.models)
@@ -104,12 +107,32 @@ def with_terms_of(document: Document, other: Document) -> Outcome:
         }
         return replace(mine, **chosen)
 
+    workloads: tuple[Workload, ...]
+    if document.has_plan or other.has_plan:
+        # A workload that says nothing is only the one that every document has.
+        each = [
+            {
+                name: in_tasks(replace(own, active=index), None).workload
+                for index, name in enumerate(own.workload_names)
+                if own.workloads[index] != Workload()
+            }
+            for own in (document, other)
+        ]
+        overruled += ["a volume of correct answers"] * any(
+            own.volume and own.basis == "correct" for own in (document.workload, other.workload)
+        )
+        workloads = (
+            tuple(replace(own, name=name) for name, own in both("the workload", *each).items()) or document.workloads
+        )
+    else:
+        workloads = (settings(document.workload, other.workload),)
     merged = (
         replace(
             document,
             terms=terms,
             logs=settings(document.logs, other.logs),
-            workloads=(settings(document.workload, other.workload), *document.workloads[1:]),
+            workloads=workloads,
+            budget=either("the budget", document.budget, other.budget),
             check=either("a chain's check", document.check, other.check, Check()),
             cover=Cover(
                 either("the title", document.cover.title, other.cover.title, ""),

@@ -13,8 +13,10 @@ import orjson
 from percorrect.core.figures import plain
 from percorrect.core.notices import Notice
 from percorrect.core.table import Ints
+from percorrect.export import plan_text
 from percorrect.report import changes, choice, columns, method, verdict, workings
 from percorrect.report.column import Kind, Output
+from percorrect.report.plan import plan_of
 from percorrect.report.report import Report
 
 REASON = "Not ranked because"
@@ -96,7 +98,7 @@ def as_table(report: Report, hint: Callable[[Notice], str] = lambda _: "") -> st
     notes = [f"  {report.say(n)}{f' [{way}]' if (way := hint(n)) else ''}" for n in report.notices] + [
         f"  {method.INDEPENDENT}"
     ]
-    blocks = [verdict.sentences(report), lines]
+    blocks = [*plan_text.as_blocks(report), verdict.sentences(report), lines]
     updated = [f"  {kind}: {text}" for kind, text in changes.details(report.changes, report)] if report.changes else []
     blocks += [[changes.summary(report.changes), *updated]] if report.changes else []
     blocks += [[title, *own] for title, own in (("Not ranked:", unranked), ("Notes:", notes)) if own]
@@ -135,7 +137,8 @@ def as_markdown(report: Report) -> str:
         *(report.say(notice) for notice in report.notices),
         method.INDEPENDENT,
     ]
-    blocks = [escaped(" ".join(verdict.sentences(report))), table, "\n".join(f"- {escaped(note)}" for note in notes)]
+    blocks = plan_text.as_markdown(report, escaped)
+    blocks += [escaped(" ".join(verdict.sentences(report))), table, "\n".join(f"- {escaped(note)}" for note in notes)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -201,6 +204,8 @@ def as_json(report: Report) -> str:
         ],
         "notes": [report.say(notice) for notice in report.notices],
     }
+    if plan := plan_of(report):
+        content["plan"] = plan_text.as_data(plan)
     if report.catalog.rates:
         content["exchange"] = report.catalog.rates
     if report.changes:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial, reduce
 from pathlib import Path
 from typing import NamedTuple
@@ -18,12 +19,14 @@ from percorrect.core.table import Table
 from percorrect.document import storage
 from percorrect.document.sources import File, Source
 from percorrect.document.value import Document
+from percorrect.document.workload import Workload
 from percorrect.edits import merge
 from percorrect.formats import json_text
 from percorrect.importers import inspect_log, tools
 from percorrect.interpret.source import worth
 from percorrect.interpret.values.headers import look_like_models
 from percorrect.loading import exported, sources, version_1
+from percorrect.loading.samples import Sample
 
 ENDINGS = "csv tsv txt html htm md xlsx xlsm xls ods json jsonl ndjson yaml yml parquet eval".split()  # noqa: SIM905
 PASTED = "Pasted table"
@@ -99,6 +102,16 @@ def open_bytes(data: bytes, name: str, path: Path | None = None) -> Document:
     with ThreadPoolExecutor(1) as beside:
         file = beside.submit(File.of, name, data)
         return _document(_tables(data, name, path), file.result(), _model_named_by(path) or Path(name).stem)
+
+
+def open_sample(sample: Sample) -> Document:
+    """A sample as a document."""
+    document = open_bytes(sample.read(), sample.file)
+    workloads = tuple(
+        Workload(name, wrong_cost, basis="task", volume=tasks) for name, tasks, wrong_cost in sample.workloads
+    )
+    document = replace(document, workloads=workloads or document.workloads, budget=sample.budget)
+    return document.with_source(0, replace(document.sources[0], name=sample.title))
 
 
 def open_pasted(copied: Copied) -> Document:

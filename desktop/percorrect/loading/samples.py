@@ -1,6 +1,7 @@
 """The tables that come with the app."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -13,6 +14,9 @@ class Sample:
     title: str
     file: str
     credit: str
+    # For a plan: each workload's name, tasks a month and wrong-answer cost.
+    workloads: Sequence[tuple[str, float, float]] = ()
+    budget: float | None = None
 
     def read(self) -> bytes:
         """The file's content."""

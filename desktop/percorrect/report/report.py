@@ -36,11 +36,15 @@ class Report:
         remarks: Sequence[Notice] = (),
         changes: Changes | None = None,
         palette: Palette | None = None,
+        alone: bool = False,
     ) -> None:
-        """`remarks` and `changes` are what the steps that led to the document had to tell."""
+        """`remarks` and `changes` are what the steps that led to the document had to tell.
+
+        With `alone`, `previous` is this workload's own analysis, and the other workloads are not looked at.
+        """
         self.document, self.workload, self.changes, self._remarks = document, document.workload, changes, remarks
         self.palette = palette or Palette()
-        self.analysis = analyse(document, previous)
+        self.analysis = previous if alone and previous else analyse(document, previous)
         self.catalog, self.field = self.analysis.catalog, self.analysis.field
         self.sources, self.candidates = self.catalog.sources, self.field.candidates
         self.currency, self.priced = self.catalog.currency, self.field.priced
@@ -116,8 +120,10 @@ class Report:
     @property
     def score_name(self) -> str:
         """The header of a score that may not be a share of tasks, or ""."""
-        names = [own.facts.score_name for own in self.sources if isinstance(own.facts, Board)]
-        return figures.shorten(next(filter(None, names), ""), 30)
+        catalogs = filter(None, self.catalog.blend.catalogs) if self.catalog.blend else [self.catalog]
+        names = [own.facts.score_name for each in catalogs for own in each.sources if isinstance(own.facts, Board)]
+        name = next(filter(None, names), "")
+        return "Mixed score" if name and self.workload.mix else figures.shorten(name, 30)
 
     @property
     def cost_unit(self) -> str:

@@ -67,6 +67,7 @@ def cautions(report: Report, *, drawn: bool = True) -> list[str]:
             _other_basis(report),
         ]
         said += [chance, *doubts] if drawn and sureness.is_close(report) else [*doubts, chance]
+        said += ["This is before the budget, which the plan applies."] * (report.document.budget is not None)
         said += [sureness.dearer_rival(report), workings.name(report, row)]
     return list(filter(None, said))
 

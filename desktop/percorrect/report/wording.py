@@ -72,7 +72,7 @@ class _Writer(Formatter):
                 return figures.listing(list(value), 8)
             case "quoted-list", _:
                 return figures.listing([f"“{figures.shorten(item, 55)}”" for item in value], 8)
-            case "shares-of" | "shares-off", _:
+            case "shares-of" | "shares-off" | "shares-on", _:
                 return figures.listing([f"{_share(share)} {spec[7:]} {name}" for share, name in value], 8)
             case "sum", _:
                 return " + ".join(value)

@@ -1,13 +1,14 @@
 """Who wins when: all-in cost, or the chance of being cheapest, against the cost of a wrong answer."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
 from percorrect.core.figures import percent
 from percorrect.core.table import Floats, Ints
 from percorrect.report.report import Report
 from percorrect.ui.charts.chart import Chart, even_ticks, log_money_ticks, percent_ticks
+from percorrect.ui.charts.flag import paint_flag
 from percorrect.ui.controls import theme
 from percorrect.ui.controls.scale import Scale, tick_text
 
@@ -97,20 +98,12 @@ class WinnersChart(Chart):
     def overlay(self, painter: QPainter) -> None:
         amount = self.report.workload.wrong_cost
         x, text = self._marker_x(), "not set" if amount is None else self.report.round_money(amount)
-        painter.setFont(theme.font(0.88, bold=True))
-        width, height = painter.fontMetrics().horizontalAdvance(text) + 14, painter.fontMetrics().height() + 4
-        flag = QRectF(min(max(x - width / 2, 2), self.width() - width - 2), self.area.top() - height - 2, width, height)
         painter.setPen(QPen(theme.colours["text"], 1, Qt.PenStyle.DashLine))
         crossed = [a for label in self.labels if (a := label.area) and a.left() <= x <= a.right()]
         gaps = sorted(edge for area in crossed for edge in (area.top(), area.bottom()))
-        for top, bottom in zip([flag.bottom(), *gaps[1::2]], [*gaps[::2], self.area.bottom()], strict=True):
+        for top, bottom in zip([self.area.top() - 2, *gaps[1::2]], [*gaps[::2], self.area.bottom()], strict=True):
             painter.drawLine(QPointF(x, top), QPointF(x, max(top, bottom)))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colours["text"])
-        painter.drawRoundedRect(flag, 4, 4)
-        painter.setPen(theme.colours["base"])
-        painter.drawText(flag, Qt.AlignmentFlag.AlignCenter, text)
+        paint_flag(painter, self, x, self.area.top() - 2, text)
 
     def describe(self, row: int, at: QPointF) -> str:
         report, amount = self.report, self._amount_at(at)

@@ -44,7 +44,7 @@ def _count(number: float | None) -> str:
 class AssumptionsPanel(QWidget):
     """Each row shows a setting, and appears only where it means something."""
 
-    # "prices" or "chains".
+    # A name that `Workspace.show_view` knows.
     view_wanted = Signal(str)
 
     def __init__(self, store: Store) -> None:
@@ -57,6 +57,7 @@ class AssumptionsPanel(QWidget):
         self._form.setContentsMargins(14, 4, 14, 14)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._decision()
+        self._buttons({"Mix benchmarks…": "mix", "Add a workload": "workload", "Budget…": "budget"})
         self._reading()
         self._runs()
         scroll = QScrollArea()
@@ -160,7 +161,9 @@ class AssumptionsPanel(QWidget):
             hint="none",
         )
         self._pick(
-            "Counted in", lambda d, basis: d.with_workload(basis=basis), lambda: (UNITS, self._report.workload.basis)
+            "Counted in",
+            lambda d, basis: d.with_workload(basis=basis),
+            lambda: (UNITS[self._report.document.has_plan :], self._report.workload.basis),
         )
         self._amount(
             "Switching cost",
@@ -249,11 +252,14 @@ class AssumptionsPanel(QWidget):
         reprice = QCheckBox("Reprice tokens at today's list prices")
         reprice.clicked.connect(lambda on: self._store.change("Reprice", lambda d: d.with_logs(reprice=on)))
         self._add("", reprice, lambda: reprice.setChecked(bool(self._report.document.logs.reprice)), has_tokens)
+        self._buttons({"Token prices…": "prices", "Chains…": "chains"}, lambda: is_run() or has_tokens())
+
+    def _buttons(self, views: dict[str, str], applies: Callable[[], object] = lambda: True) -> None:
         buttons = QWidget()
         layout = QHBoxLayout(buttons)
         layout.setContentsMargins(0, 0, 0, 0)
-        for title, view in (("Token prices…", "prices"), ("Chains…", "chains")):
+        for title, view in views.items():
             button = QPushButton(title)
             button.clicked.connect(lambda _=False, view=view: self.view_wanted.emit(view))
             layout.addWidget(button)
-        self._add("", buttons, lambda: None, lambda: is_run() or has_tokens())
+        self._add("", buttons, lambda: None, applies)

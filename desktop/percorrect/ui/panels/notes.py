@@ -25,6 +25,8 @@ _VIEWS = {
         [Code.NAMELESS_ATTEMPTS, Code.STRAY_ROWS, Code.FLAWED_ATTEMPTS, Code.UNSCORED_ATTEMPTS],
         ("Show the data", "data"),
     ),
+    Code.NO_SUCH_PART: ("Change the mix", "mix"),
+    Code.TABLES_TOGETHER: ("Mix them instead", "mix"),
     Code.CHAIN_CHECK: ("Change", "chains"),
     Code.MIXED_VERSIONS: ("Filter", "versions"),
 }

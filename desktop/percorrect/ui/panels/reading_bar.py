@@ -51,7 +51,10 @@ class ReadingBar(QFrame):
         super().__init__()
         self.setObjectName("reading")
         self._store = store
-        self.menus, self.terms = ReadingMenus(store, self, self.pointed.emit), TermsMenus(store, self)
+        self.menus, self.terms = (
+            ReadingMenus(store, self, self.pointed.emit, self.view_wanted.emit),
+            TermsMenus(store, self),
+        )
         self._shown: object = None
         self._words: list[object] = []
         self._fold = _FULL
@@ -141,10 +144,12 @@ class ReadingBar(QFrame):
         yield _Part(
             "quiet", f"Read as {board}".strip(), self.menus.everything, "Everything that was decided about the table."
         )
+        if report.workload.mix:
+            yield _Part("link", "a mix of benchmarks", run=partial(self.view_wanted.emit, "mix"))
         for reading in report.analysis.readings:
             has_part = reading.topic in {*_ALSO, *_ALWAYS} or (reading.topic is Topic.NAME and bool(report.questions))
             is_shown = has_part and bool(reading.taken or reading.notice) and reading.source in (main.index, None)
-            if reading.is_question or (is_shown and fold == _FULL):
+            if reading.is_question or (is_shown and fold == _FULL and not report.workload.mix):
                 yield from self._of_reading(reading, fold)
         asks_currency = any(own.is_question and own.topic is Topic.CURRENCY for own in report.analysis.readings)
         if fold == _FULL and not asks_currency:

@@ -34,8 +34,8 @@ _USUAL_USE = {Topic.OUTCOME: Role.OUTCOME}
 class ReadingMenus:
     """Fills menus from the store's report. `point` highlights a column while its part is open."""
 
-    def __init__(self, store: Store, parent: QWidget, point: Pointer) -> None:
-        self._store, self._parent, self._point = store, parent, point
+    def __init__(self, store: Store, parent: QWidget, point: Pointer, show: Callable[[str], None]) -> None:
+        self._store, self._parent, self._point, self._show = store, parent, point, show
 
     def one(self, reading: Reading, menu: QMenu) -> None:
         """A reading's options, the one in use ticked."""
@@ -61,6 +61,8 @@ class ReadingMenus:
                 item.hovered.connect(partial(self._point, (reading.source, option.column)))
         if reading.entry:
             add_item(menu, "Type a number…", partial(self._ask, reading, reading.entry))
+        if reading.topic is Topic.BENCHMARK and len(options) > 1:
+            add_item(menu, "Mix them…", partial(self._show, "mix"))
         if reading.topic is Topic.UNIT:
             for counted in self._of(Topic.TASKS, reading.source):
                 menu.addSeparator()

@@ -43,7 +43,10 @@ class Top(QFrame):
         self.work_out.setCursor(Qt.CursorShape.PointingHandCursor)
         self.work_out.clicked.connect(lambda: self.view_wanted.emit("harm"))
         self.volume = NumberBox(
-            "Monthly volume", lambda own: store.change("Volume", lambda d: d.with_workload(volume=own)), low=1
+            "Monthly volume",
+            lambda own: store.change("Volume", lambda d: d.with_workload(volume=own)),
+            low=1,
+            hint="Set it",
         )
         for box in (self.amount, self.volume):
             box.setFixedWidth(self.fontMetrics().horizontalAdvance("$000,000.00") + 10)
@@ -105,10 +108,12 @@ class Top(QFrame):
         is_exact = amount is None or read_amount(text) == amount
         self.amount.show_text(text if is_exact else symbol(report.currency) + plain(amount or 0))
         self.amount.beckon(amount is None and report.priced)
-        self._before_basis.setText("A month" if volume else "Rank by")
-        self.volume.setVisible(bool(volume))
+        is_counted = bool(volume) or report.document.has_plan
+        self._before_basis.setText("A month" if is_counted else "Rank by")
+        self.volume.setVisible(is_counted)
+        self.volume.beckon(not volume)
         self.volume.show_text(f"{volume:,.12g}" if volume else "")
-        self.basis.show_options(UNITS if volume else _BASES, report.ranking.basis)
+        self.basis.show_options(UNITS[report.document.has_plan :] if is_counted else _BASES, report.ranking.basis)
         for control in (self.amount, self.work_out, self.basis):
             control.setEnabled(report.priced)
 

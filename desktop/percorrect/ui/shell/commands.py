@@ -62,6 +62,9 @@ COMMANDS = (
     Command("assumptions", "&Assumptions", ("Ctrl+,",), "document"),
     Command("prices", "Token &prices…", needs="tokens"),
     Command("chains", "C&hains…", needs="tasks"),
+    Command("mix", "Mi&x benchmarks…", needs="document"),
+    Command("add_workload", "Add a w&orkload", ("Ctrl+T",), "document"),
+    Command("budget", "Set a &budget…", needs="document"),
     Command("method", "&Method", (_KEY.HelpContents,)),
     Command("shortcuts", "&Keyboard shortcuts"),
     Command("about", "&About percorrect"),
@@ -88,7 +91,8 @@ MENUS: dict[str, tuple[str | None, ...]] = {
     ),
     "&View": (
         *("ranking", "data", "&Columns", "&Filter by a column", None),
-        *("assumptions", "prices", "chains", None, "amount", "filter", "next_pane", None, "&Theme"),
+        *("assumptions", "prices", "chains", None, "mix", "add_workload", "budget", None),
+        *("amount", "filter", "next_pane", None, "&Theme"),
     ),
     "&Help": ("method", "shortcuts", "about"),
 }

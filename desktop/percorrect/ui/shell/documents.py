@@ -116,16 +116,12 @@ class Documents(QObject):
     def open_sample(self, sample: Sample) -> None:
         """Open a sample, with its credit."""
 
-        def read() -> Document:
-            document = files.open_bytes(sample.read(), sample.file)
-            return document.with_source(0, replace(document.sources[0], name=sample.title))
-
         def opened(analysis: Analysis) -> None:
             if self._may_replace():
                 self._show("Open sample", analysis, Origin(clean=analysis.document))
                 self._banner.offer(sample.credit)
 
-        self._load(read, opened)
+        self._load(partial(files.open_sample, sample), opened)
 
     def paste(self, copied: Copied) -> None:
         """Read a pasted table."""

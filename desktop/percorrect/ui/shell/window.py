@@ -45,7 +45,7 @@ def _import_later_modules() -> None:
     from percorrect.ui.state.store import prepared
 
     # Reading anything at all loads the decoder's tables and compiles the headers' patterns.
-    prepared(files.open_bytes(samples()[0].read(), samples()[0].file))
+    prepared(files.open_sample(samples()[0]))
     for name in _LATER:
         progress.report("")
         importlib.import_module(name)

@@ -1,6 +1,8 @@
 """The window's content once there is a document: verdict, reading bar, grid, side panel and notes, kept in step."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtGui import QAction
@@ -8,22 +10,28 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from percorrect.core.roles import Role
 from percorrect.ui.charts.panel import FRONTIER, ChartPanel
+from percorrect.ui.controls import prompts
 from percorrect.ui.controls.scale import Scale
 from percorrect.ui.grid.filtering import ask_filter
 from percorrect.ui.grid.sheets import DATA, Sheets
 from percorrect.ui.panels.assumptions import AssumptionsPanel
 from percorrect.ui.panels.chains import ChainsDialog
 from percorrect.ui.panels.harm import HarmDialog
+from percorrect.ui.panels.mix import MixDialog
 from percorrect.ui.panels.notes import Notes
 from percorrect.ui.panels.prices import PricesDialog
 from percorrect.ui.panels.reading_bar import ReadingBar
 from percorrect.ui.panels.top import Top
+from percorrect.ui.panels.workload_tabs import WorkloadTabs
+from percorrect.ui.shell.plan_page import PlanPage
 from percorrect.ui.state.store import Store
 
-_DIALOGS: dict[str, type[PricesDialog | ChainsDialog | HarmDialog]] = {
+_Dialog = PricesDialog | ChainsDialog | HarmDialog | MixDialog
+_DIALOGS: dict[str, type[_Dialog]] = {
     "prices": PricesDialog,
     "chains": ChainsDialog,
     "harm": HarmDialog,
+    "mix": MixDialog,
 }
 
 
@@ -39,7 +47,7 @@ class Workspace(QWidget):
         self.top, self.bar, self.notes = Top(store), ReadingBar(store), Notes(store)
         self.sheets, self.charts = Sheets(store, actions), ChartPanel(store)
         self.assumptions: AssumptionsPanel | None = None
-        self.dialogs: dict[str, PricesDialog | ChainsDialog | HarmDialog] = {}
+        self.dialogs: dict[str, _Dialog] = {}
         self._side = QStackedWidget()
         self._side.addWidget(self.charts)
         self.splitter = QSplitter(Qt.Orientation.Horizontal)
@@ -57,14 +65,19 @@ class Workspace(QWidget):
         body.setSpacing(6)
         body.addWidget(self.splitter, 1)
         body.addWidget(self.notes)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.top)
-        layout.addWidget(self.bar)
-        layout.addLayout(body, 1)
+        self.workloads, self._ranking_page = WorkloadTabs(store), QWidget()
+        page, self._layout = QVBoxLayout(self._ranking_page), QVBoxLayout(self)
+        for layout in (page, self._layout):
+            layout.setContentsMargins(0, 0, 0, 0)
+            layout.setSpacing(0)
+        page.addWidget(self.top)
+        page.addWidget(self.bar)
+        page.addLayout(body, 1)
+        self._layout.addWidget(self.workloads)
+        self._layout.addWidget(self._ranking_page, 1)
 
         store.changed.connect(self._show_report)
+        self.workloads.turned.connect(self._show_report)
         self.sheets.selected.connect(self._show_charts)
         for part in (self.top, self.bar, self.notes):
             part.view_wanted.connect(self.show_view)
@@ -73,6 +86,29 @@ class Workspace(QWidget):
         self.charts.winners.released.connect(store.end_gesture)
         for chart in self.charts.charts.values():
             chart.picked.connect(self.sheets.pick)
+
+    @cached_property
+    def plan(self) -> PlanPage:
+        """The Plan tab's page, made when it is first needed."""
+        page = PlanPage(self._store)
+        page.workload_wanted.connect(self.workloads.turn_to)
+        self._layout.addWidget(page, 1)
+        return page
+
+    def ask_budget(self) -> None:
+        """Go to the plan's budget. A single workload has a plan only once it has a budget, so that is asked for."""
+
+        def start(amount: float) -> None:
+            self.workloads.plan("Budget", lambda document: replace(document, budget=amount))
+            self.ask_budget()
+
+        if self._store.document.has_plan:
+            self.workloads.turn_to(len(self._store.document.workloads))
+            self.plan.budget.setFocus()
+        else:
+            prompts.ask_number(
+                self, "Budget", f"The most to pay vendors a month, in {self._store.report.currency}:", start
+            )
 
     def warm_up(self) -> None:
         """Use an idle moment for what the first ranking would otherwise wait for."""
@@ -92,6 +128,10 @@ class Workspace(QWidget):
         """Go to where a notice points."""
         if name == "unranked":
             self.sheets.show_unranked()
+        elif name == "workload":
+            self.workloads.add()
+        elif name == "budget":
+            self.ask_budget()
         elif name == "volume":
             self._assumptions_action.setChecked(True)
             self.show_assumptions(True)
@@ -110,7 +150,8 @@ class Workspace(QWidget):
 
     def next_pane(self) -> None:
         """Move the keyboard to the next part of the window, since Tab stays inside a sheet."""
-        stops: list[QWidget] = [self.top.slider, self.bar, self.sheets.view, self._side, self.notes]
+        stops: list[QWidget] = [self.workloads, self.top.slider, self.bar, self.sheets.view, self._side, self.notes]
+        stops += [self.plan.budget, self.plan.chart] if self.workloads.shows_plan else []
         stops = [stop for stop in stops if stop.isVisible() and stop.isEnabled()]
         focus = self.window().focusWidget()
         here = next((n for n, stop in enumerate(stops) if focus and (stop is focus or stop.isAncestorOf(focus))), -1)
@@ -123,6 +164,19 @@ class Workspace(QWidget):
         next(inside, stop).setFocus(Qt.FocusReason.TabFocusReason)
 
     def _show_report(self) -> None:
+        self.workloads.show_report()
+        self._ranking_page.setVisible(not self.workloads.shows_plan)
+        if self.workloads.shows_plan or "plan" in vars(self):
+            self.plan.setVisible(self.workloads.shows_plan)
+        if self.workloads.shows_plan:
+            self.plan.show_report()
+        else:
+            self._show_ranking()
+        for dialog in self.dialogs.values():
+            if dialog.isVisible():
+                dialog.show_report()
+
+    def _show_ranking(self) -> None:
         report = self._store.report
         # The track keeps its range under a drag, and grows only for an amount typed beyond its end.
         fitted_to = (report.field, report.ranking.basis, report.ranking.review_cost)
@@ -135,9 +189,6 @@ class Workspace(QWidget):
         self._show_charts()
         if self.assumptions and self._side.currentWidget() is self.assumptions:
             self.assumptions.show_report()
-        for dialog in self.dialogs.values():
-            if dialog.isVisible():
-                dialog.show_report()
 
     def _show_charts(self) -> None:
         self.charts.show_report(self.scale, self.sheets.candidates())

@@ -116,6 +116,14 @@ class Store(QObject):
         step = _Step(label, analysis.document, origin or self.origin)
         self._go((*self._steps[: self._at + 1], step), self._at + 1, analysis)
 
+    def activate(self, workload: int) -> None:
+        """Rank another workload. That is no change to undo or to save."""
+        step, modified = self._steps[self._at], self.modified
+        if workload != step.document.active:
+            step = replace(step, document=replace(step.document, active=workload))
+            step.origin.clean = step.origin.clean if modified else step.document
+            self._go((*self._steps[: self._at], step, *self._steps[self._at + 1 :]), self._at)
+
     def end_gesture(self) -> None:
         """Make the next change a step of its own."""
         self._gesture = None

@@ -1,0 +1,226 @@
+"""The plan for several workloads, or for one under a budget."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from percorrect.catalog.analysis import Analysis
+from percorrect.core.figures import count, listing, percent
+from percorrect.core.table import Ints
+from percorrect.economics.frontier import find_frontier
+from percorrect.economics.plan import Allotment, Demand, Ladder, allotted
+from percorrect.report import choice, verdict
+from percorrect.report.report import Report
+
+NEXT = 1000.0
+_UNKNOWN_VENDOR = "unknown"
+
+
+class Total(NamedTuple):
+    """A month of all the workloads, bought one way."""
+
+    name: str
+    spend: float
+    cost: float
+
+
+def _total(name: str, allotments: list[Allotment]) -> Total:
+    return Total(name, sum(own.spend for own in allotments), sum(own.cost for own in allotments))
+
+
+class Plan:
+    """There are figures only while nothing is `lacking`. Volumes are tasks."""
+
+    def __init__(self, report: Report) -> None:
+        self.report, self.budget = report, report.document.budget
+        document = report.document
+        self.reports = [
+            Report(replace(document, active=index), analysis, palette=report.palette, alone=True)
+            for index, analysis in enumerate(report.analysis.family or [report.analysis])
+        ]
+        self.names = document.workload_names
+
+    @cached_property
+    def lacking(self) -> list[tuple[int, str]]:
+        """Each workload that cannot be planned yet, and why."""
+        return [(index, f"{self.names[index]}: {why}") for index, own in enumerate(self.reports) if (why := _lack(own))]
+
+    @cached_property
+    def ladder(self) -> Ladder:
+        """The steps that the budget can buy."""
+        return Ladder([_demand(own, own.field.hull) for own in self.reports])
+
+    @cached_property
+    def allotments(self) -> list[Allotment]:
+        """What each workload gets."""
+        return self.ladder.within(self.budget)
+
+    @cached_property
+    def total(self) -> Total:
+        """The plan's own month."""
+        return _total("This plan", self.allotments)
+
+    def models(self, index: int) -> str:
+        """A workload's model, or its two with their shares."""
+        shares, report = self.allotments[index].shares, self.reports[index]
+        if len(shares) == 1:
+            return report.name(next(iter(shares)))
+        return " and ".join(
+            f"{percent(share, 0 if 0.01 < share < 0.99 else 1)} {report.name(row)}" for row, share in shares.items()
+        )
+
+    @cached_property
+    def by_vendor(self) -> dict[str, float]:
+        """The monthly bill, the largest first. A combination is billed under all its vendors' names."""
+        bills: dict[str, float] = defaultdict(float)
+        for report, own in zip(self.reports, self.allotments, strict=True):
+            for row, share in own.shares.items():
+                vendors = report.analysis.selection.vendors[report.candidates.entries[row]]
+                tasks = share * (report.workload.volume or 0)
+                bills[" + ".join(name or _UNKNOWN_VENDOR for name in vendors)] += tasks * float(report.field.cost[row])
+        return dict(sorted(bills.items(), key=lambda item: -item[1]))
+
+    @cached_property
+    def today(self) -> Total | None:
+        """Today's model on every workload, if it has figures for them all."""
+        rows = [own.ranking.baseline for own in self.reports]
+        allotments = [
+            allotted(_demand(own, np.array([row])), 0)
+            for own, row in zip(self.reports, rows, strict=True)
+            if row is not None
+        ]
+        if len(allotments) < len(rows) or rows[0] is None:
+            return None
+        found = _total(self.reports[0].name(rows[0]), allotments)
+        return None if np.isnan(found.cost) else found
+
+    @cached_property
+    def one_model(self) -> Total | None:
+        """The best that one model for everything can do, within the budget."""
+        rows = [_by_model(own.analysis) for own in self.reports]
+        shared = [key for key in rows[0] if all(key in own for own in rows)]
+        demands = [
+            _demand(own, np.array([by_key[key] for key in shared], np.intp))
+            for own, by_key in zip(self.reports, rows, strict=True)
+        ]
+        spend = np.sum([own.tasks * own.cost for own in demands], axis=0)
+        cost = spend + np.sum(
+            [own.tasks * (own.review_cost + own.wrong_cost * (1 - own.rate)) for own in demands], axis=0
+        )
+        within = np.flatnonzero(spend <= (np.inf if self.budget is None else self.budget * (1 + 1e-9)))
+        if not len(within):
+            return None
+        best = within[np.argmin(cost[within])]
+        return Total(self.reports[0].name(demands[0].rows[best]), float(spend[best]), float(cost[best]))
+
+    @cached_property
+    def one_vendor(self) -> Total | None:
+        """The best that one vendor for everything can do, within the budget."""
+        hulls = [_vendor_hulls(own.analysis) for own in self.reports]
+        ladders = {
+            vendor: Ladder([_demand(own, hull[vendor]) for own, hull in zip(self.reports, hulls, strict=True)])
+            for vendor in hulls[0]
+            if all(vendor in hull for hull in hulls)
+        }
+        totals = [_total(vendor, own.within(self.budget)) for vendor, own in ladders.items() if own.fits(self.budget)]
+        return min(totals, key=lambda own: own.cost, default=None)
+
+    def alternatives(self) -> Iterator[Total]:
+        """The plan, and the other ways to buy the same work."""
+        yield self.total
+        for title, own in (
+            ("Today: {}", self.today),
+            ("One model: {}", self.one_model),
+            ("One vendor: {}", self.one_vendor),
+        ):
+            if own and (len(self.reports) > 1 or own is self.today):
+                yield own._replace(name=title.format(own.name))
+
+    def headline(self) -> str:
+        """The bill, or why there is none."""
+        if self.lacking:
+            return "The plan needs more from " + listing([self.names[index] for index, _ in self.lacking])
+        money = self.report.rough_money
+        if not self.ladder.fits(self.budget):
+            return f"The budget is too small: the cheapest plan costs {self.report.money(self.ladder.least)} a month"
+        estimated = any(
+            own.is_estimated[list(got.shares)].any() for own, got in zip(self.reports, self.allotments, strict=True)
+        )
+        bill = f"{'an estimated ' if estimated else ''}{money(self.total.spend)}"
+        return f"The plan bills {bill} a month, and costs {money(self.total.cost)} all-in"
+
+    def about_budget(self) -> str:
+        """What more money would buy."""
+        money, ladder = self.report.rough_money, self.ladder
+        if self.budget is None or self.budget >= ladder.most * (1 - 1e-9):
+            return "Each workload has its best buy, so spending more would cost more than it saves."
+        if not ladder.fits(self.budget):
+            return "Below is that cheapest plan."
+        spent, removed = ladder.return_on(self.budget, NEXT)
+        return (
+            f"The next {money(spent)} a month would remove an estimated {money(removed)} of wrong answers. "
+            f"Spending stops paying at {money(ladder.most)}."
+        )
+
+    def against_today(self) -> str:
+        """The change in cash, apart from the estimate."""
+        if not self.today:
+            return ""
+        gaps = self.today.spend - self.total.spend, self.today.cost - self.total.cost
+        cash, all_in = (f"{self.report.rough_money(abs(own))} {'lower' if own >= 0 else 'higher'}" for own in gaps)
+        return f"Against today, the bill is {cash} a month, and the estimated all-in cost {all_in}."
+
+    def sentences(self) -> list[str]:
+        """All that follows the headline."""
+        return [why for _, why in self.lacking] or list(filter(None, [self.about_budget(), self.against_today()]))
+
+
+def plan_of(report: Report) -> Plan | None:
+    """There is one with a second workload, or with a budget."""
+    return Plan(report) if report.document.has_plan else None
+
+
+def _lack(report: Report) -> str:
+    hold = choice.choice(report).hold
+    if hold is choice.Hold.QUESTION:
+        return f"{count(len(report.questions), 'question is', 'questions are')} open."
+    if hold and hold is not choice.Hold.WRONG_COST:
+        return f"{verdict.headline(report)}."
+    if not report.priced:
+        return "its costs per task are unknown."
+    work = report.workload
+    unset = {"its tasks a month": not work.volume, "what a wrong answer costs": work.wrong_cost is None}
+    return f"give {listing([what for what, holds in unset.items() if holds])}." if any(unset.values()) else ""
+
+
+def _demand(report: Report, rows: Ints) -> Demand:
+    work, found = report.workload, report.candidates
+    return Demand(
+        work.volume or 0, work.wrong_cost or 0, work.review_cost or 0, rows, found.cost[rows], found.rate[rows]
+    )
+
+
+@lru_cache(16)
+def _by_model(analysis: Analysis) -> dict[Hashable, int]:
+    """The ranked rows by what they are, in the same words for every workload."""
+    roster, entries = analysis.catalog.roster, analysis.field.candidates.entries
+    keys = {
+        row: roster.identity(entry)._replace(date="") if entry < len(roster) else analysis.model(row)
+        for row, entry in zip(analysis.field.ranked.tolist(), entries[analysis.field.ranked].tolist(), strict=True)
+    }
+    shared = {key for key, times in Counter(keys.values()).items() if times > 1}
+    return {analysis.field.candidates.names[row] if key in shared else key: row for row, key in keys.items()}
+
+
+@lru_cache(16)
+def _vendor_hulls(analysis: Analysis) -> dict[str, Ints]:
+    """Each vendor's own efficient rows."""
+    field, rows = analysis.field, defaultdict(list)
+    for row in field.ranked.tolist():
+        if len(vendors := analysis.selection.vendors[field.candidates.entries[row]]) == 1 and vendors[0]:
+            rows[vendors[0]].append(row)
+    return {name: np.array(own)[find_frontier(field.cost[own], field.rate[own]).hull] for name, own in rows.items()}
