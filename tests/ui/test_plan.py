@@ -81,7 +81,8 @@ def test_undoing_the_second_workload_takes_the_tabs_away(app):
 
 def test_the_weights_of_a_mix_rank_again_as_they_move(empty):
     empty.paste(
-        "Model\tBenchmark\tAccuracy\tCost per task\na\tcode\t90%\t$1\nb\tcode\t50%\t$1\na\tprose\t20%\t$1\nb\tprose\t70%\t$1\n"
+        "Model\tBenchmark\tAccuracy\tCost per task\na\tcode\t90%\t$1\nb\tcode\t50%\t$1\n"
+        "a\tprose\t20%\t$1\nb\tprose\t70%\t$1\n"
     )
     empty.click_part("only code", "Mix them…")
     slider = empty.workspace.dialogs["mix"].sliders["code"]

@@ -94,6 +94,12 @@ class Ladder:
         places = np.bincount(owner, bought, len(self.demands))
         return [allotted(own, float(place)) for own, place in zip(self.demands, places, strict=True)]
 
+    def sums(self, budget: float | None) -> tuple[float, float]:
+        """The bill and the all-in cost of that plan."""
+        spend = self.most if budget is None else min(max(budget, self.least), self.most)
+        review = sum(own.tasks * own.review_cost for own in self.demands)
+        return spend, spend + review + float(np.interp(spend, *self.curve))
+
     def return_on(self, budget: float, more: float) -> tuple[float, float]:
         """How much of some `more` would be spent, and the wrong-answer cost that it would remove."""
         start = min(max(budget, self.least), self.most)

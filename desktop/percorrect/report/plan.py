@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
+from copy import copy
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -28,10 +29,6 @@ class Total(NamedTuple):
     cost: float
 
 
-def _total(name: str, allotments: list[Allotment]) -> Total:
-    return Total(name, sum(own.spend for own in allotments), sum(own.cost for own in allotments))
-
-
 class Plan:
     """There are figures only while nothing is `lacking`. Volumes are tasks."""
 
@@ -43,6 +40,18 @@ class Plan:
             for index, analysis in enumerate(report.analysis.family or [report.analysis])
         ]
         self.names = document.workload_names
+        self._allotted: tuple[float | None, list[Allotment]] = (None, [])
+
+    def following(self, report: Report) -> "Plan":
+        """The plan for a later report. Where only the budget differs, the rankings and the ladders are kept."""
+        if (
+            report.analysis is not self.report.analysis
+            or replace(report.document, budget=self.budget) != self.report.document
+        ):
+            return Plan(report)
+        plan = copy(self)
+        plan.report, plan.budget = report, report.document.budget
+        return plan
 
     @cached_property
     def lacking(self) -> list[tuple[int, str]]:
@@ -54,15 +63,17 @@ class Plan:
         """The steps that the budget can buy."""
         return Ladder([_demand(own, own.field.hull) for own in self.reports])
 
-    @cached_property
+    @property
     def allotments(self) -> list[Allotment]:
         """What each workload gets."""
-        return self.ladder.within(self.budget)
+        if self._allotted[0] != self.budget or not self._allotted[1]:
+            self._allotted = self.budget, self.ladder.within(self.budget)
+        return self._allotted[1]
 
-    @cached_property
+    @property
     def total(self) -> Total:
         """The plan's own month."""
-        return _total("This plan", self.allotments)
+        return Total("This plan", *self.ladder.sums(self.budget))
 
     def models(self, index: int) -> str:
         """A workload's model, or its two with their shares."""
@@ -73,7 +84,7 @@ class Plan:
             f"{percent(share, 0 if 0.01 < share < 0.99 else 1)} {report.name(row)}" for row, share in shares.items()
         )
 
-    @cached_property
+    @property
     def by_vendor(self) -> dict[str, float]:
         """The monthly bill, the largest first. A combination is billed under all its vendors' names."""
         bills: dict[str, float] = defaultdict(float)
@@ -95,12 +106,26 @@ class Plan:
         ]
         if len(allotments) < len(rows) or rows[0] is None:
             return None
-        found = _total(self.reports[0].name(rows[0]), allotments)
+        found = Total(
+            self.reports[0].name(rows[0]), sum(own.spend for own in allotments), sum(own.cost for own in allotments)
+        )
         return None if np.isnan(found.cost) else found
 
-    @cached_property
+    @property
     def one_model(self) -> Total | None:
         """The best that one model for everything can do, within the budget."""
+        within = (own for own in self._single_models if self.budget is None or own.spend <= self.budget * (1 + 1e-9))
+        return min(within, key=lambda own: own.cost, default=None)
+
+    @property
+    def one_vendor(self) -> Total | None:
+        """The same for one vendor."""
+        ladders = self._single_vendors.items()
+        totals = (Total(vendor, *own.sums(self.budget)) for vendor, own in ladders if own.fits(self.budget))
+        return min(totals, key=lambda own: own.cost, default=None)
+
+    @cached_property
+    def _single_models(self) -> list[Total]:
         rows = [_by_model(own.analysis) for own in self.reports]
         shared = [key for key in rows[0] if all(key in own for own in rows)]
         demands = [
@@ -108,26 +133,17 @@ class Plan:
             for own, by_key in zip(self.reports, rows, strict=True)
         ]
         spend = np.sum([own.tasks * own.cost for own in demands], axis=0)
-        cost = spend + np.sum(
-            [own.tasks * (own.review_cost + own.wrong_cost * (1 - own.rate)) for own in demands], axis=0
-        )
-        within = np.flatnonzero(spend <= (np.inf if self.budget is None else self.budget * (1 + 1e-9)))
-        if not len(within):
-            return None
-        best = within[np.argmin(cost[within])]
-        return Total(self.reports[0].name(demands[0].rows[best]), float(spend[best]), float(cost[best]))
+        rest = np.sum([own.tasks * (own.review_cost + own.wrong_cost * (1 - own.rate)) for own in demands], axis=0)
+        return list(map(Total, map(self.reports[0].name, demands[0].rows), spend.tolist(), (spend + rest).tolist()))
 
     @cached_property
-    def one_vendor(self) -> Total | None:
-        """The best that one vendor for everything can do, within the budget."""
+    def _single_vendors(self) -> dict[str, Ladder]:
         hulls = [_vendor_hulls(own.analysis) for own in self.reports]
-        ladders = {
+        return {
             vendor: Ladder([_demand(own, hull[vendor]) for own, hull in zip(self.reports, hulls, strict=True)])
             for vendor in hulls[0]
             if all(vendor in hull for hull in hulls)
         }
-        totals = [_total(vendor, own.within(self.budget)) for vendor, own in ladders.items() if own.fits(self.budget)]
-        return min(totals, key=lambda own: own.cost, default=None)
 
     def alternatives(self) -> Iterator[Total]:
         """The plan, and the other ways to buy the same work."""
@@ -204,7 +220,6 @@ def _demand(report: Report, rows: Ints) -> Demand:
     )
 
 
-@lru_cache(16)
 def _by_model(analysis: Analysis) -> dict[Hashable, int]:
     """The ranked rows by what they are, in the same words for every workload."""
     roster, entries = analysis.catalog.roster, analysis.field.candidates.entries
@@ -216,7 +231,6 @@ def _by_model(analysis: Analysis) -> dict[Hashable, int]:
     return {analysis.field.candidates.names[row] if key in shared else key: row for row, key in keys.items()}
 
 
-@lru_cache(16)
 def _vendor_hulls(analysis: Analysis) -> dict[str, Ints]:
     """Each vendor's own efficient rows."""
     field, rows = analysis.field, defaultdict(list)

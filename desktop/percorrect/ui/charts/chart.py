@@ -1,13 +1,14 @@
 """What the charts share: theme, hover, picking, labels, and a picture that is drawn once and reused."""
 
 import math
+import time
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -20,6 +21,7 @@ from percorrect.ui.controls.scale import Scale, tick_text, winner_colours
 from percorrect.ui.controls.widgets import tip
 
 MOST_SELECTED = 8
+_PAUSE = 0.04
 Ticks = Sequence[tuple[float, str]]
 
 
@@ -40,6 +42,9 @@ class Chart(QWidget):
         self._spots, self._owners = np.empty((0, 2)), np.empty(0, np.intp)
         self._wanted: list[Label] = []
         self._obstacles: list[tuple[Floats, float]] = []
+        self._followed = 0.0
+        self._redraw = QTimer(self, singleShot=True)
+        self._redraw.timeout.connect(self.update)
         self.setAccessibleName(name)
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -76,8 +81,10 @@ class Chart(QWidget):
         """Follow the document."""
         self.report, self.scale = report, scale
         self.selected = sorted(row for row in selected[:MOST_SELECTED].tolist() if report.field.is_ranked[row])
+        is_dragged, self._followed = time.monotonic() - self._followed < _PAUSE, time.monotonic()
         if self._picture is None or self._picture[0] != self._whole_state():
-            self.update()
+            # A new picture takes most of a frame, so under a drag it waits for a pause.
+            self._redraw.start(round(1000 * _PAUSE)) if is_dragged else self.update()
 
     def colour(self, row: int) -> QColor:
         """A candidate's colour in the grid and on the slider."""

@@ -116,8 +116,9 @@ class SheetView(QTableView):
                 self.select(areas, (int(cursor[0][0]), cursor[1]) if cursor else None)
         self._quiet = False
         state = (
-            model.report.catalog,
-            model.report.field,
+            model.report.catalog.plain,
+            # Columns keep their widths while a mix's weights are dragged.
+            None if model.report.workload.mix else model.report.field,
             [(h.title, h.note, h.sorted) for h in model.headings],
         )
         if state != self._fitted:

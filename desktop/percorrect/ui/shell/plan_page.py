@@ -26,6 +26,7 @@ class PlanPage(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
+        self._plan: Plan | None = None
         self.headline, self.lines = Line("text", 1.55, bold=True), (Line("muted"), Line("muted"))
         self.budget = MoneyBox("Budget", store, lambda document, amount: replace(document, budget=amount), "none")
         self.budget.setFont(theme.font(bold=True))
@@ -70,7 +71,7 @@ class PlanPage(QWidget):
     def show_report(self) -> None:
         """Follow the document."""
         report = self._store.report
-        plan = Plan(report)
+        plan = self._plan = self._plan.following(report) if self._plan else Plan(report)
         self.headline.setText(plan.headline())
         said = ["", ""] if plan.lacking else [plan.about_budget(), plan.against_today()]
         for line, text in zip(self.lines, said, strict=True):
