@@ -38,6 +38,12 @@ def main() -> None:
         controller.workspace.charts.tabs.setCurrentIndex(tab)
         settle()
         window.grab().save(str(DOCS / f"{name}.png"))
+    theme.choose("light")
+    controller.documents.open_sample(next(sample for sample in samples() if sample.workloads))
+    settle()
+    controller.workspace.ask_budget()
+    settle()
+    window.grab().save(str(DOCS / "plan.png"))
     controller.documents.close()
 
 
