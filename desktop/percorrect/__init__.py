@@ -1,3 +1,3 @@
 """Rank AI models by what a correct answer costs."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -12,10 +12,13 @@ def main() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:]
     if arguments[:1] == ["rank"] or {"-h", "--help", "--version"} & set(arguments):
-        from percorrect.cli import main as run
-    else:
-        from percorrect.ui.shell.launch import main as run
-    status = run(arguments)
+        from percorrect import cli
+
+        # All is written and flushed by now, and taking the libraries down again would only take time.
+        os._exit(cli.main(arguments))
+    from percorrect.ui.shell import launch
+
+    status = launch.main(arguments)
     gc.freeze()  # spares the interpreter a last collection
     return status
 

@@ -172,7 +172,7 @@ def test_standard_input(rank, monkeypatch):
 
 def test_ranking_a_leaderboard_loads_neither_qt_nor_pandas(tmp_path):
     script = (
-        "import sys; from percorrect.__main__ import main; status = main();"
+        "import sys; from percorrect.cli import main; status = main(sys.argv[1:]);"
         "sys.exit(status or ' '.join({'PySide6', 'pyqtgraph', 'pandas'} & set(sys.modules)) or 0)"
     )
     command = [sys.executable, "-c", script, "rank", write(tmp_path, FILES) / "board.csv"]

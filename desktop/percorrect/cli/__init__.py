@@ -43,7 +43,7 @@ def main(words: Sequence[str]) -> int:
         _show_progress("")
         message = str(error) if isinstance(error, InputError) else f"Something unexpected went wrong: {error!r}"
         for line in error.lines if isinstance(error, questions.Unanswered) else [message]:
-            print(f"percorrect: {text.one_line(line)}", file=sys.stderr)
+            print(f"percorrect: {text.one_line(line)}", file=sys.stderr, flush=True)
         return NEEDS_INPUT if isinstance(error, InputError) else 1
     return 0
 
