@@ -18,6 +18,7 @@ UNPROVED = {
     "marks": "Model,Score,Cost per task\na,9.6,$1\nb,8,$1\n",
     "a caption's unit": "Costs are per 100 calls.\n\n| Model | Accuracy | Avg cost |\n|-|-|-|\n| a | 50% | $2 |\n",
     "a price": "Model,Accuracy,Price\na,50%,$2\nb,60%,$3\n",
+    "a thousand of what": "Model,Accuracy,Cost ($/1K)\na,50%,2\nb,60%,3\n",
     "an unknown language": "Malli,Tarkkuus,Hinta\nheron,90%,$2\nwren,50%,$1\n",
     "slices": "Model,Size,Accuracy,Tasks,Cost per task\na,s,90%,10,$1\na,l,10%,30,$1\nb,s,50%,10,$1\nb,l,50%,30,$1\n",
     "another benchmark's cost": "Model,GPQA,AIME score,AIME cost per task\na,80%,40%,$3\nb,20%,90%,$3\n",
@@ -95,7 +96,7 @@ def test_slices_are_pooled_picked_or_kept_apart():
 
 
 def test_a_row_for_each_metric_is_a_setting_that_can_be_undone():
-    report = read("model,metric,value\na,accuracy,0.9\na,cost_per_task,2\nb,accuracy,0.5\nb,cost_per_task,3\n")
+    report = read("model,metric,value\na,accuracy,0.9\na,cost_per_task,2\nb,Accuracy.,0.5\nB,cost_per_task,3\n")
     assert ranked(report) == {"a": (0.9, 2), "b": (0.5, 3)}
     assert len(report.document.sources[0].sheet.cells) == 4
     assert choose(report, Topic.LAYOUT, "as written").sources[0].metric_columns is None

@@ -117,8 +117,15 @@ def _readings(parts: Sequence[Part | None], catalogs: Sequence[Catalog | None]) 
             key = (reading.topic, reading.source, reading.entry and reading.entry.about)
             if key not in found or list(Standing).index(reading.standing) > list(Standing).index(found[key].standing):
                 found[key] = reading
+            elif not found[key].is_question and _said(found[key]) != _said(reading):
+                # What holds of one part only, such as its task count, must not be told of the whole.
+                found[key] = replace(found[key], notice=None)
     # A mix adds costs up, so no cost index can stand in for their unit.
     return [replace(own, standing=Standing.OPEN) if own.is_question else own for own in found.values()]
+
+
+def _said(reading: Reading) -> object:
+    return reading.notice and (reading.notice.code, reading.notice.details)
 
 
 def _weighted(blend: Blend, weights: Floats) -> Candidates:

@@ -94,7 +94,9 @@ def _pooled(found: Measures, pool: Ints, *, are_runs: bool) -> Measures:
         alike = (grouped(costs.unit).nunique() == 1) & (grouped(costs.currency).nunique() == 1)
         each = costs.amount / np.where(costs.unit == "total", weight, 1)
         error = np.nan_to_num(grouped(each).std(skipna=False) / mean(each) / np.sqrt(size)) * are_runs
-        merged = replace(merged, costs=replace(merged.costs, amount=np.where(alike, amount, np.nan), error=error))
+        rounding = np.nan_to_num(mean(costs.rounding * each, weight) / mean(each, weight))
+        pooled = replace(merged.costs, amount=np.where(alike, amount, np.nan), error=error, rounding=rounding)
+        merged = replace(merged, costs=pooled)
     if use := found.tokens:
         counts = [over_all(own) if use.unit == "total" else mean(own, weight) for own in (*use.counts, use.total)]
         merged = replace(merged, tokens=replace(use, counts=np.array(counts[:-1]), total=counts[-1]))

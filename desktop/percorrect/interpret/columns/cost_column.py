@@ -1,5 +1,7 @@
 """Which column is the cost, and whether the table proves it."""
 
+import re
+
 import numpy as np
 
 from percorrect.core.notices import Code, Level, Notice
@@ -75,8 +77,12 @@ def _has_unit(columns: Columns) -> bool:
 
 
 def _may_price_tokens(columns: Columns) -> bool:
-    """A bare "Price" is as often for tokens as for tasks, and so is a bare "Cost" where the text speaks of tokens."""
+    """A bare "Price" is as often for tokens as for tasks, as are "$/1K", and "Cost" where the text speaks of tokens."""
     header = columns.header(Role.COST)
+    if not columns.sheet.cost_unit and re.search(
+        r"\bper (?:1 ?k|k|1000|thousand)(?: usd| \W)*$", headers.words(header)
+    ):
+        return True
     if _has_unit(columns):
         return False
     return "price" in headers.words(header) or list(context.cost_units(columns.sheet.cells.table)) == [units.PER_TOKENS]

@@ -40,6 +40,10 @@ def pivot(grid: Grid, sheet: Sheet, metric: int, value: int) -> Grid:
 
     keys = _keys(grid, sheet, metric, value)
     frame = pd.DataFrame({column: grid.column(column).texts() for column in grid.titles}, dtype=object)
+    for column in (metric, *keys):
+        # Spellings that differ only in case, width or a closing period are the first of them.
+        folded = frame[column].str.normalize("NFKC").str.casefold().str.rstrip(". ")
+        frame[column] = frame[column].groupby(folded, sort=False).transform("first")
     frame["id"], frame["metric"] = grid.ids, frame[metric].str.casefold()
     frame = frame[frame["metric"] != ""]
     limits.check(frame["metric"].nunique(), limits.COLUMNS, "metrics")
