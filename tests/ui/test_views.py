@@ -138,7 +138,7 @@ def test_assumptions_give_a_yearly_bill_and_a_quality_bar(app):
 def test_an_unmatched_model_waits_for_a_price(empty):
     empty.paste(TOKENS)
     assert empty.ranked == []
-    empty.follow("Prices")
+    empty.click_part("Prices")
     table = empty.workspace.dialogs["prices"].table
     assert table.item(0, 1).text() == "no match: type a price"
     table.item(0, 3).setText("2")

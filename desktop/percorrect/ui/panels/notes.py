@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea
 
+from percorrect.catalog import extras
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.edits import terms
 from percorrect.report.report import Report
@@ -14,13 +15,11 @@ from percorrect.ui.controls.bars import Link, LinkLabel
 from percorrect.ui.state.store import Store
 
 _MOST_LISTED = 60
-_IN_BAR = (Code.ESTIMATED, Code.COSTLESS)
+_IN_BAR = (Code.ESTIMATED, Code.COSTLESS, Code.NO_PRICES)
 # Where the window shows more, by a notice's code.
 _VIEWS = {
     **dict.fromkeys([Code.FAULTY_ROWS, Code.UNKNOWN_VENDORS], ("Show", "unranked")),
-    **dict.fromkeys(
-        [Code.NO_PRICES, Code.LIST_PRICES, Code.LONG_REQUESTS, Code.UNMATCHED_PRICES], ("Prices", "prices")
-    ),
+    **dict.fromkeys([Code.LIST_PRICES, Code.LONG_REQUESTS, Code.UNMATCHED_PRICES], ("Prices", "prices")),
     **dict.fromkeys(
         [Code.NAMELESS_ATTEMPTS, Code.STRAY_ROWS, Code.FLAWED_ATTEMPTS, Code.UNSCORED_ATTEMPTS],
         ("Show the data", "data"),
@@ -39,10 +38,12 @@ def worth_noting(report: Report) -> list[Notice]:
         for reading in report.analysis.readings
         if reading.notice and reading.notice.level is not Level.CAUTION
     }
+    # The grid says where the price behind each estimate came from.
+    shown = (*_IN_BAR, Code.LIST_PRICES) if extras.QUOTE in report.candidates.extras else _IN_BAR
     return [
         own
         for own in report.notices
-        if Level.UNIT < own.level < Level.NOTE and id(own) not in in_bar and own.code not in _IN_BAR
+        if Level.UNIT < own.level < Level.NOTE and id(own) not in in_bar and own.code not in shown
     ]
 
 

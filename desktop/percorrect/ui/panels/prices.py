@@ -15,14 +15,14 @@ from PySide6.QtWidgets import (
 )
 
 from percorrect.core.errors import InputError
-from percorrect.core.figures import plain, shorten
+from percorrect.core.figures import abridged, plain
 from percorrect.document.terms import Price
 from percorrect.edits import terms
 from percorrect.edits.typed import typed_currency, typed_number
 from percorrect.report import prices
 from percorrect.report.prices import Line
 from percorrect.ui.controls import theme
-from percorrect.ui.controls.widgets import label
+from percorrect.ui.controls.widgets import label, tip
 from percorrect.ui.state.jobs import Lane
 from percorrect.ui.state.store import Store
 
@@ -94,8 +94,9 @@ class PricesDialog(QDialog):
 
     def _offer_alias(self, row: int, line: Line) -> None:
         if other := line.alias or line.suggestion:
-            text = f"Taken as {shorten(other, 36)}. Undo" if line.alias else f"Is it {shorten(other, 36)}? Accept"
+            text = f"Taken as {abridged(other, 24)}. Undo" if line.alias else f"Is it {abridged(other, 24)}? Accept"
             button = QPushButton(text.replace("&", "&&"))
+            button.setToolTip(tip(other))
             button.setProperty("autoDefault", False)
             change = partial(terms.with_alias, name=line.name, other=None if line.alias else other)
             button.clicked.connect(lambda: self._store.change("Same model", change))

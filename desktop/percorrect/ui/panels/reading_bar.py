@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QSizePoli
 
 from percorrect.core.figures import count
 from percorrect.core.notices import Code
+from percorrect.core.roles import Role
 from percorrect.edits import terms
 from percorrect.interpret.readings import Reading, Topic
 from percorrect.report import readings
@@ -158,7 +159,7 @@ class ReadingBar(QFrame):
     def _of_reading(self, reading: Reading, fold: int) -> Iterator[_Part]:
         report = self._store.report
         if reading.topic in _ALWAYS and reading.taken and fold != _CRAMPED:
-            yield _Part("label", _ALWAYS[reading.topic])
+            yield _Part("label", "wrong" if reading.taken.about is Role.ERROR_RATE else _ALWAYS[reading.topic])
         about = "\n".join(filter(None, [readings.title(reading), report.say(reading.notice) if reading.notice else ""]))
         kind = "asking" if reading.is_question else "pill"
         yield _Part(kind, readings.chosen(report, reading), partial(self.menus.one, reading), about)

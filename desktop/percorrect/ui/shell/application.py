@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from percorrect import __version__
 from percorrect.ui.controls import theme
 
+_WORTH_SWEEPING = 5_000
 _MOST_SWEPT_BESIDE_A_JOB = 200_000
 
 
@@ -38,14 +39,15 @@ class Application(QApplication):
         # Left to itself, Python may collect a widget on a worker's thread, which crashes Qt.
         gc.disable()
         self._sweeps = 0
-        self._collector = QTimer(self, interval=2000)
+        self._collector = QTimer(self, interval=250)
         self._collector.timeout.connect(self._collect)
         self._collector.start()
 
     def _collect(self) -> None:
         # Sweeping what a job is still building would freeze the window and free nothing, so that waits for its end.
-        is_building = threading.active_count() > 1 and gc.get_count()[0] > _MOST_SWEPT_BESIDE_A_JOB
-        if self.mouseButtons() == Qt.MouseButton.NoButton and not is_building:
+        made = gc.get_count()[0]
+        is_building = threading.active_count() > 1 and made > _MOST_SWEPT_BESIDE_A_JOB
+        if self.mouseButtons() == Qt.MouseButton.NoButton and made > _WORTH_SWEEPING and not is_building:
             self._sweeps += 1
             gc.collect(1 if self._sweeps % 30 else 2)
 
