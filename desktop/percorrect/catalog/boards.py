@@ -68,7 +68,7 @@ def as_candidates(found: Joined, market: Market) -> Candidates:
         board.days,
         measured,
         market.tokens,
-        reprice=market.reprice,
+        reprice=bool(market.reprice),
     )
     estimated = priced.quotes.astype(bool)
     amount, unit = np.where(estimated, priced.amount, costs.amount), np.where(estimated, found.usage.unit, costs.unit)

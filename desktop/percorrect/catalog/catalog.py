@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from percorrect.catalog import boards, estimates, logs
+from percorrect.catalog import billing, boards, estimates, logs
 from percorrect.catalog.directory import Directory
 from percorrect.catalog.exchange import Exchange, commonest
 from percorrect.catalog.identities import Identities
@@ -123,14 +123,14 @@ def build(document: Document, previous: Catalog | None = None, only: set[int] | 
     currency = document.terms.currency or commonest([*tables.values(), *runs.values()])
     priced = [(directories[index], board.prices) for index, board in tables.items() if board.prices]
     book = PriceBook(document.terms.prices, priced, identities, currency)
-    market = Market(book, Exchange(currency, document.terms.exchange), tokens, bool(document.logs.reprice))
+    market = Market(book, Exchange(currency, document.terms.exchange), tokens, document.logs.reprice)
 
     parts = {index: boards.as_candidates(own, market) for index, own in joined.items()}
     blocks = [Block(directories[index], index, tables[index].row_ids, _pooled(tables[index])) for index in joined]
     everyone = list(parts.values())
     if runs:
         progress.report("Adding up the attempts")
-        ledger = logs.merged([logs.billed(log, market, identities, findings) for log in runs.values()])
+        ledger = logs.merged([billing.billed(log, market, identities, findings) for log in runs.values()])
         entrants = logs.named([own.entrant for own in ledger.entrants])
         everyone.append(roll_up(ledger, entrants.labels, document.logs.common_tasks, findings))
         blocks.append(Block(Directory(entrants, labels[min(runs)], identities)))
@@ -272,11 +272,16 @@ def _tell_prices(document: Document, market: Market, findings: Findings, offered
     market.tell(findings, offered)
     if unused := [name for name in document.terms.prices if name not in market.book.used]:
         findings.tell(Level.CAUTION, Code.UNMATCHED_PRICES, names=unused)
+    listed, logged = (Option(Answer.REPRICE, own, partial(Document.with_logs, reprice=own)) for own in (True, False))
     if market.reprice and any(quote and quote.origin is Origin.LIST for quote in market.quotes.values()):
-        options = [Option(Answer.REPRICE, own, partial(Document.with_logs, reprice=own)) for own in (True, False)]
         findings.decide(
-            Topic.REPRICE, Standing.SETTLED, Notice(Level.ASSUMPTION, Code.REPRICED), options[0], others=options
+            Topic.REPRICE, Standing.SETTLED, Notice(Level.ASSUMPTION, Code.REPRICED), listed, others=[logged]
         )
+    elif market.gaps:
+        for name, ratio in market.gaps.items():
+            findings.tell(Level.CAUTION, Code.COST_GAP, name=name, ratio=ratio)
+        standing = Standing.CONTESTED if market.reprice is None else Standing.SETTLED
+        findings.decide(Topic.REPRICE, standing, Notice(Level.ASSUMPTION, Code.LOGGED_COSTS), logged, rivals=[listed])
 
 
 def _tell_unjoined(findings: Findings, parts: dict[int, Candidates], supplements: list[Board]) -> None:

@@ -19,8 +19,8 @@ from percorrect.interpret.readings import Answer, Entry, Option, Standing, Topic
 def currencies_of(facts: Board | Log) -> Counter[str]:
     """How many of a source's models have a cost in each currency."""
     if isinstance(facts, Log):
-        used = np.flatnonzero(np.bincount(facts.currency[facts.attempts.cost > 0]))
-        found = Counter({facts.currencies[code]: len(facts.entrants) for code in used})
+        used = np.flatnonzero(np.bincount(facts.lines.currency[facts.lines.cost > 0]))
+        found = Counter({facts.lines.currencies[code]: len(facts.entrants) for code in used})
     else:
         found = Counter(facts.costs.currency[facts.costs.amount > 0].tolist() if facts.costs else ())
     return Counter({code: times for code, times in found.items() if code not in ("", UNCLEAR)})

@@ -4,10 +4,9 @@ Its own matching goes by how a name starts or what it contains, which gives a di
 """
 
 import datetime
-import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
@@ -20,7 +19,7 @@ from percorrect.document.terms import Price
 if TYPE_CHECKING:
     from decimal import Decimal
 
-    from genai_prices.types import MatchLogic, ModelInfo, Provider, TieredPrices
+    from genai_prices.types import MatchLogic, ModelInfo, ModelPrice, Provider, TieredPrices
 
 _MARKETPLACE = "openrouter"
 # An entry for a kind of service, a fine-tune or whichever model is newest.
@@ -38,8 +37,7 @@ class Listed:
     # "seller/entry"
     model: str
     price: Price
-    # Longer requests than this many tokens cost more, which a log's sums cannot show.
-    tier: float = math.inf
+    entry: "ModelInfo" = field(compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -113,7 +111,7 @@ def _best_entry(seller: str, identity: ModelId, folded_name: str) -> "ModelInfo 
     # A cloud that resells a maker's models at the maker's prices lists only the exceptions.
     for source in (seller, *(_providers()[seller].fallback_model_providers or ())):
         if fitting := _fitting(_spellings(source, identity.model), identity):
-            return max(fitting, key=lambda each: _closeness(each, identity, folded_name)).entry
+            return max(fitting, key=lambda each: _closeness(each, identity, folded_name, source)).entry
     return None
 
 
@@ -130,7 +128,7 @@ def _fitting(spellings: list[_Spelling], identity: ModelId) -> list[_Spelling]:
     return [each for each in spellings if same_model(each.identity, identity) and builds <= _builds(each.identity)]
 
 
-def _closeness(spelling: _Spelling, identity: ModelId, folded_name: str) -> tuple[bool | int | str, ...]:
+def _closeness(spelling: _Spelling, identity: ModelId, folded_name: str, seller: str) -> tuple[bool | int | str, ...]:
     """Of the spellings that fit a name, the greatest is its own."""
     listed = spelling.identity
     wanted, offered = editions(identity.date), editions(listed.date)
@@ -139,8 +137,9 @@ def _closeness(spelling: _Spelling, identity: ModelId, folded_name: str) -> tupl
         bool(calendar_date(listed.date)) == bool(calendar_date(identity.date)),
         _builds(listed) == _builds(identity),
         -len((wanted ^ offered) & _STAGES),
-        # The marketplace's entries without an owner are leftovers, with older prices.
-        "/" in spelling.entry.id,
+        # The marketplace's entries without an owner are leftovers, with older prices. A maker's with one are
+        # for another of its services.
+        ("/" in spelling.entry.id) == (seller == _MARKETPLACE),
         spelling.entry.is_match(folded_name) or spelling.entry.is_match(without_host),
         listed.setting == identity.setting,
         not listed.setting,
@@ -187,19 +186,22 @@ def _whole_names(match: "MatchLogic") -> Iterator[str]:
         yield match.contains
 
 
-def _priced(seller: str, entry: "ModelInfo", day: datetime.date | None) -> Listed | None:
-    from genai_prices.types import TieredPrices
-
+def dearest_prices(
+    entry: "ModelInfo", day: datetime.date | None, context: dict[str, str] | None = None
+) -> "ModelPrice":
+    """Off-peak hours are a discount for the buyer to give, so a day's dearest prices are taken."""
     start = datetime.datetime.combine(day or datetime.date.today(), datetime.time(), datetime.UTC)
-    # Off-peak hours are a discount for the user to give, so the day's dearest price is taken.
-    hourly = [entry.get_prices(start + datetime.timedelta(hours=hour)) for hour in range(0, 24, 2)]
-    dearest = max(hourly, key=lambda prices: _base(prices.output_mtok) or 0)
+    hourly = [entry.get_prices(start + datetime.timedelta(hours=hour), context) for hour in range(0, 24, 2)]
+    return max(hourly, key=lambda prices: _base(prices.output_mtok) or 0)
+
+
+def _priced(seller: str, entry: "ModelInfo", day: datetime.date | None) -> Listed | None:
+    dearest = dearest_prices(entry, day)
     rates = (dearest.input_mtok, dearest.output_mtok, dearest.cache_read_mtok, dearest.cache_write_mtok)
     given, output, cached, written = map(_base, rates)
     if not given or not output:
         return None
-    tiers = [tier.start for rate in rates if isinstance(rate, TieredPrices) for tier in rate.tiers]
-    return Listed(f"{seller}/{entry.id}", Price(given, output, cached, written), min(tiers, default=math.inf))
+    return Listed(f"{seller}/{entry.id}", Price(given, output, cached, written), entry)
 
 
 def _base(rate: "Decimal | TieredPrices | None") -> float | None:

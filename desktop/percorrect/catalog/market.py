@@ -24,9 +24,12 @@ class Market:
     book: PriceBook
     exchange: Exchange
     tokens: Tokens | None
-    reprice: bool
+    # None until the buyer says.
+    reprice: bool | None
     # By a model's name as its source writes it. None is a price that was looked for in vain.
     quotes: dict[str, Quote | None] = field(default_factory=dict)
+    # For each model whose logged cost is far from its tokens at list prices: the first over the second.
+    gaps: dict[str, float] = field(default_factory=dict)
 
     def note_prices(self, directory: Directory, quotes: Texts, waiting: Mask) -> None:
         """Record a leaderboard's prices, by entrant."""

@@ -11,7 +11,7 @@ import numpy as np
 from percorrect.catalog import join
 from percorrect.catalog.directory import Directory
 from percorrect.catalog.identities import Identities
-from percorrect.catalog.list_prices import list_price
+from percorrect.catalog.list_prices import Listed, list_price
 from percorrect.catalog.names import same_model
 from percorrect.core import progress
 from percorrect.core.model_id import ModelId, ModelName
@@ -37,8 +37,8 @@ class Quote:
     origin: Origin
     # The joined table's name, or the list's "seller/entry".
     seller: str = ""
-    # Longer requests than this many tokens cost more.
-    tier: float = np.inf
+    # The list's entry, which has more rates than a `Price` holds.
+    listed: Listed | None = None
 
 
 def token_cost(tokens: Floats, price: Price) -> Floats:
@@ -105,7 +105,7 @@ class PriceBook:
         """The list price on a day, or now."""
         progress.report("Looking up list prices")
         listed = list_price(self._identities.spelling(name), day)
-        return Quote(replace(listed.price, currency="USD"), Origin.LIST, listed.model, listed.tier) if listed else None
+        return Quote(replace(listed.price, currency="USD"), Origin.LIST, listed.model, listed) if listed else None
 
     @cached_property
     def _by_name(self) -> dict[str, str]:

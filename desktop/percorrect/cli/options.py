@@ -146,7 +146,8 @@ def _with_names(document: Document, analysis: Analysis, given: argparse.Namespac
     if not (given.same or given.price):
         return document
     sources = [own.columns for own in analysis.catalog.sources if Role.NAME in own.columns]
-    names = list(dict.fromkeys(name for own in sources for name in read_labels(own[Role.NAME])[1] if name))
+    cells = [own[role] for own in sources for role in (Role.NAME, Role.BILLED_MODEL) if role in own]
+    names = list(dict.fromkeys(name for own in cells for name in read_labels(own)[1] if name))
     ranked = list(
         dict.fromkeys(name for block in analysis.catalog.roster.blocks for name in block.directory.entrants.names)
     )

@@ -40,6 +40,15 @@ class Role(StrEnum):
     OUTPUT_PRICE = "output_price"
     CACHED_PRICE = "cached_price"
     PRICE = "price"
+    HOST = "host"
+    SETTINGS = "settings"
+    HOUR_WRITE_TOKENS = "hour_write_tokens"
+    REQUESTS = "requests"
+    SEARCHES = "searches"
+    SERVICE_TIER = "service_tier"
+    BILLED_MODEL = "billed_model"
+    COUNTS_AS = "counts_as"
+    TOOL = "tool"
     METRIC = "metric"
     VALUE = "value"
     IGNORE = "ignore"
@@ -62,6 +71,12 @@ _LABELS = {
     Role.ATTEMPT: "Attempt number",
     Role.STOP: "Stop reason",
     Role.WRITE_TOKENS: "Cache-write tokens",
+    Role.HOUR_WRITE_TOKENS: "Cache-write tokens, one hour",
+    Role.REQUESTS: "Number of requests",
+    Role.SEARCHES: "Web searches",
+    Role.BILLED_MODEL: "Other model called",
+    Role.COUNTS_AS: "Attempt, or only spend",
+    Role.TOOL: "Tool that logged it",
     Role.INPUT_COST: "Cost of the input",
     Role.OUTPUT_COST: "Cost of the output",
     Role.INPUT_PRICE: "Input token price",
@@ -87,4 +102,8 @@ TOKEN_ROLES = (
     Role.REASONING_TOKENS,
     Role.TOTAL_TOKENS,
 )
-RUN_ROLES = (Role.OUTCOME, Role.TASK, Role.CATEGORY, Role.ATTEMPT, Role.LATENCY, Role.ERROR, Role.STOP)
+RUN_ROLES = (
+    *(Role.OUTCOME, Role.TASK, Role.CATEGORY, Role.ATTEMPT, Role.LATENCY, Role.ERROR, Role.STOP),
+    *(Role.HOST, Role.SETTINGS, Role.HOUR_WRITE_TOKENS, Role.REQUESTS, Role.SEARCHES, Role.SERVICE_TIER),
+    *(Role.BILLED_MODEL, Role.COUNTS_AS, Role.TOOL),
+)

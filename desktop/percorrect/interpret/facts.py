@@ -155,19 +155,55 @@ class LogEntrant:
     day: np.datetime64
     # Its tasks have ids, so it can be compared task by task.
     paired: bool
+    # Who served it, and how else it was set up, where the log says.
+    host: str = ""
+    settings: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Requests:
+    """What a price depends on besides the tokens, for each line."""
+
+    # Indexes into the models that were called, of which "" is the entrant's own, and into the service tiers.
+    model: Ints
+    models: list[str]
+    tier: Ints
+    tiers: list[str]
+    count: Floats
+    # The tokens stand in a provider's own record of usage, as they do for a single request.
+    is_reply: bool
+    searches: Floats
+    written_for_an_hour: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """The rows of a log as the lines of a bill. What only pricing needs is worked out when it is asked for."""
+
+    entrant: Ints
+    # As logged, with an index into the currencies.
+    cost: Floats
+    currency: Ints
+    currencies: list[str]
+    # Its calls never reached the model.
+    is_free: Mask
+    # The others are calls at another price, or attempts that were lost.
+    is_attempt: Mask
+    # The index of the attempt that pays for each, or -1 for all its entrant's alike. None if all are attempts.
+    payer: Ints | None
+    tokens: Callable[[], Floats] | None
+    requests: Callable[[], Requests]
+    days: Callable[[Ints], Days]
 
 
 @dataclass(frozen=True, eq=False)
 class Log:
-    """A run table. What only pricing needs is worked out when it is asked for."""
+    """A run table."""
 
     attempts: Attempts
     entrants: list[LogEntrant]
     tasks: Column
     categories: list[str]
-    # Each attempt's index into the currencies that the logged costs are in.
-    currency: Ints
-    currencies: list[str]
-    tokens: Callable[[], Floats] | None
-    days: Callable[[Ints], Days]
+    lines: Lines
+    # For each line.
     prices: Prices | None

@@ -2,11 +2,11 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,15 +22,17 @@ from percorrect.document.value import Document
 from percorrect.document.workload import Workload
 from percorrect.edits import merge
 from percorrect.formats import json_text
-from percorrect.importers import inspect_log, tools
+from percorrect.importers import inspect_ai
+from percorrect.importers.pieces import Origin
+from percorrect.importers.registry import Reader
+from percorrect.importers.terminal_bench import RUN_METADATA
 from percorrect.interpret.source import worth
 from percorrect.interpret.values.headers import look_like_models
-from percorrect.loading import exported, sources, version_1
+from percorrect.loading import exported, file_names, sources, tool_logs, version_1
 from percorrect.loading.samples import Sample
 
 ENDINGS = "csv tsv txt html htm md xlsx xlsm xls ods json jsonl ndjson yaml yml parquet eval".split()  # noqa: SIM905
 PASTED = "Pasted table"
-_RUN_METADATA = "run_metadata.json"
 
 
 class Copied(NamedTuple):
@@ -52,8 +54,10 @@ def open_paths(paths: Sequence[Path]) -> Document:
     files = list(dict.fromkeys(file for path in paths for file in (_walk(path) if path.is_dir() else [path])))
     limits.check(len(files), limits.FILES, "files")
     root = Path(os.path.commonpath([file.absolute().parent for file in files])) if files else Path()
-    names = [file.absolute().relative_to(root) for file in files]
+    names = file_names.short_paths(files, paths, root)
     opened: dict[str, sources.Opened] = {}
+    logged: dict[str, tool_logs.Logged] = {}
+    beside = cache(_parsed)
     skipped, size = [], 0
     crowd, stems = Counter(name.parts[0] for name in names), Counter(name.stem for name in names)
     for number, (file, name) in enumerate(zip(files, names, strict=True), 1):
@@ -63,19 +67,33 @@ def open_paths(paths: Sequence[Path]) -> Document:
         if file.suffix == storage.ENDING:
             raise InputError(f"{file.name} is a saved document, which opens on its own.")
         try:
-            tables = _tables(data, name.as_posix(), file)
+            reader = Reader(Origin(name.as_posix(), partial(_beside, file, beside)))
+            tables = _tables(data, reader)
         except NoTable:
             # A folder holds more than results; a file that the user named must be one.
             if file in paths:
                 raise
             skipped += [name.as_posix()] if not data.strip() else []
             continue
-        labels = _file_label(name, stems), _folder_label(name, root, tables[0], crowd)
+        if reader.tool:
+            tasks = [piece.task for piece in reader.pieces[:2]]
+            label = (
+                file_names.of_folder(name, root, tasks, crowd) if len(tasks) == 1 else file_names.of_file(name, stems)
+            )
+            own = tool_logs.Logged(File.of(name.as_posix(), data), reader, label)
+            skipped += [] if logged.setdefault(own.file.sha256, own) is own else [name.as_posix()]
+            continue
+        labels = (
+            file_names.of_file(name, stems),
+            file_names.of_folder(name, root, file_names.only_row(tables[0]), crowd),
+        )
         one = sources.Opened(File.of(name.as_posix(), data), tables, *labels)
         if opened.setdefault(one.file.sha256 if sources.is_self_contained(tables[0]) else str(name), one) is not one:
             skipped.append(name.as_posix())
-    title = paths[0].resolve().name if len(paths) == 1 else count(len(opened), "file")
-    found = sources.make_sources(list(opened.values()), title)
+    title = paths[0].resolve().name if len(paths) == 1 else count(len(opened) + len(logged), "file")
+    with _naming(title):
+        found, plain = tool_logs.make_sources(list(logged.values()), list(opened.values()), title)
+    found += sources.make_sources(plain, title)
     named = {name.as_posix() for file, name in zip(files, names, strict=True) if file in paths}
     usable = [source for source in found if _is_of_use(source) or source.files[0].name in named]
     if not (named or any(sources.scores(source.sheet.cells.table) for source in usable)):
@@ -101,7 +119,8 @@ def open_bytes(data: bytes, name: str, path: Path | None = None) -> Document:
     # The checksum is worked out meanwhile, on another core.
     with ThreadPoolExecutor(1) as beside:
         file = beside.submit(File.of, name, data)
-        return _document(_tables(data, name, path), file.result(), _model_named_by(path) or Path(name).stem)
+        reader = Reader(Origin(name, partial(_beside, path, _parsed)))
+        return _document(_tables(data, reader), reader, file.result(), _model_named_by(path) or Path(name).stem)
 
 
 def open_sample(sample: Sample) -> Document:
@@ -123,11 +142,12 @@ def open_pasted(copied: Copied) -> Document:
         )
         content, name = (html, "pasted.html") if use_html else (copied_text(copied), "")
         limits.check(len(content), limits.FILE_BYTES, "characters")
-        tables = formats.read_text(content, name, tools.tabulate)
+        reader = Reader(Origin(PASTED, lambda _: None))
+        tables = _noted(formats.read_text(content, name, reader.tabulate), reader)
         # A page that shows code or a file lays its lines out as a table.
-        if use_html and text.strip() and not any(map(sources.scores, tables)):
+        if use_html and text.strip() and not reader.tool and not any(map(sources.scores, tables)):
             return open_pasted(Copied(text))
-    return _document(tables, File.of(PASTED, content.encode(errors="replace")), PASTED)
+    return _document(tables, reader, File.of(PASTED, content.encode(errors="replace")), PASTED)
 
 
 def copied_text(copied: Copied) -> str:
@@ -171,28 +191,42 @@ def _model_named_by(path: Path | None) -> str:
     return next((name for name in names if look_like_models([name])), "")
 
 
-def _document(tables: list[Table], file: File, label: str) -> Document:
+def _document(tables: list[Table], reader: Reader, file: File, label: str) -> Document:
+    if reader.tool:
+        with _naming(file.name):
+            return Document(tuple(tool_logs.make_sources([tool_logs.Logged(file, reader, label)], [], file.name)[0]))
     opened = sources.Opened(file, tables, label, label)
     return Document(tuple(sources.make_sources([opened], file.name)))
 
 
-def _tables(data: bytes, name: str, path: Path | None) -> list[Table]:
+def _tables(data: bytes, reader: Reader) -> list[Table]:
+    """A file's tables. If it is a tool's, the reader has its content instead."""
+    name = reader.origin.name
     progress.report(f"Reading {name}")
     with _naming(name):
         if name.lower().endswith(".eval"):
-            if tables := tools.tabulate(inspect_log.unpack(data)):
-                return tables
-            raise NoTable("The Inspect log has no samples.")
-        return formats.read_bytes(data, name, partial(tools.tabulate, run=_run_metadata(path)))
+            reader.tabulate(inspect_ai.unpack(data))
+            if not reader.tool:
+                raise InputError("It is not an Inspect log: its header names no task and model.")
+            return []
+        return _noted(formats.read_bytes(data, name, reader.tabulate), reader)
 
 
-def _run_metadata(path: Path | None) -> object:
-    """What terminal-bench records about a run, which its trials' files leave out."""
-    if path and path.name == "results.json":
-        for folder in path.absolute().parents[:3]:
-            if (folder / _RUN_METADATA).is_file():
-                return json_text.parse(_read(folder / _RUN_METADATA).decode(errors="replace"))
-    return None
+def _noted(tables: list[Table], reader: Reader) -> list[Table]:
+    """The same tables, once the reader has seen whether they are a tool's export, and what was wrong with them."""
+    reader.take_export(tables[0])
+    reader.origin.notes += tables[0].notes
+    return tables
+
+
+def _beside(path: Path | None, parse: Callable[[Path], object], name: str) -> object:
+    """What a tool records about a whole run, in a file beside a trial's or just above it."""
+    nearby = (folder / name for folder in path.absolute().parents[:3]) if path else ()
+    return next((parse(file) for file in nearby if file.is_file()), None)
+
+
+def _parsed(path: Path) -> object:
+    return json_text.parse(_read(path).decode(errors="replace"))
 
 
 def _walk(folder: Path) -> Iterator[Path]:
@@ -200,7 +234,7 @@ def _walk(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         progress.report(f"Looking through {folder.name}")
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        if "results.json" in names and (_RUN_METADATA in names or "panes" in folders):
+        if "results.json" in names and (RUN_METADATA in names or "panes" in folders):
             folders.clear()
             names = ["results.json"]
         elif "result.json" in names and ("config.json" in names or "agent" in folders):
@@ -210,18 +244,3 @@ def _walk(folder: Path) -> Iterator[Path]:
             ending = Path(name).suffix[1:].lower()
             if ending in ENDINGS and ending != "txt" and not name.startswith((".", "~$")):
                 yield Path(parent, name)
-
-
-def _file_label(name: Path, stems: Counter[str]) -> str:
-    """What to call the model of a file that does not say: the file, or its folder if other files have its name."""
-    if not name.parent.parts:
-        return name.stem
-    is_generic = stems[name.stem] > 1 and not look_like_models([name.stem])
-    return name.parent.as_posix() if is_generic else name.with_suffix("").as_posix()
-
-
-def _folder_label(name: Path, root: Path, table: Table, crowd: Counter[str]) -> str:
-    """The same for a file that is one attempt: the outermost folder, unless that is only the task's."""
-    outermost = name.parts[0] if name.parent.parts else name.stem
-    is_task = len(table) == 1 and any(column[0] == outermost for column in table.columns)
-    return outermost if look_like_models([outermost]) or (crowd[outermost] > 1 and not is_task) else root.name

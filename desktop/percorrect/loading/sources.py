@@ -14,7 +14,7 @@ from percorrect.document.sources import File, Sheet, Source
 from percorrect.interpret.columns import roles
 from percorrect.interpret.source import worth
 from percorrect.interpret.values import headers
-from percorrect.loading import companions, reshape
+from percorrect.loading import companions, private, reshape
 
 # Two logs are one only if both have these, or neither.
 _STRUCTURE = (Role.TASK, Role.ATTEMPT, Role.RUN)
@@ -147,6 +147,7 @@ def _as_log(table: Table, label: str) -> Table:
     found = roles.of_table(table)
     if not found.is_run:
         return table
+    table = private.removed(table, found)
     content = [
         place
         for place, header in enumerate(table.headers)

@@ -1,6 +1,9 @@
 """A table's columns by their roles."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+
+import numpy as np
 
 from percorrect.core.roles import Role
 from percorrect.core.table import Column, Ints, Mask
@@ -8,6 +11,7 @@ from percorrect.document.sources import Sheet
 from percorrect.interpret.columns.answers import Answers
 from percorrect.interpret.columns.grid import Grid
 from percorrect.interpret.columns.roles import Roles
+from percorrect.interpret.values import headers
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +57,18 @@ class Columns:
     def unused(self) -> list[int]:
         """The columns that have no role."""
         return [column for column in self.grid.titles if self.roles.of(column) is None]
+
+    def of_kind(self, kind: str) -> list[int]:
+        """The columns without a role whose headers name one of the kinds in `headers.toml`."""
+        fitting = (column for column, title in self.grid.titles.items() if headers.is_column_of(kind, title))
+        return [column for column in fitting if self.roles.of(column) is None and column not in self.sheet.roles]
+
+    def says(self, role: Role, test: Callable[[str], bool]) -> Mask:
+        """Which of the rows to rank have a cell in this role that passes a test."""
+        if role not in self:
+            return np.zeros(len(self.rows), bool)
+        codes, distinct = self.kept(role).coded
+        return np.array([test(cell) for cell in distinct.texts()], bool)[codes]
 
     def is_chosen(self, role: Role) -> bool:
         """Whether the buyer gave the role to its column."""

@@ -61,6 +61,7 @@ def assign(
     """Roles for the columns with these ids and headers. `chosen` and `benchmark` are the user's."""
     survey = Survey(titles, cells, chosen)
     _known_board(survey)
+    run_roles.take_stated(survey)
     survey.take(Role.NAME, survey.named(Role.NAME, hints=False))
     run_roles.assign_outcome(survey)
     if not (survey.is_run or survey.board):

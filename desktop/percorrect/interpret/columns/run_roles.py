@@ -4,20 +4,43 @@ import math
 import re
 from functools import partial
 
+from percorrect.core import run_table
 from percorrect.core.roles import SCORE_ROLES, TOKEN_ROLES, Role
-from percorrect.core.table import FILE
+from percorrect.core.table import FILE, Column
 from percorrect.formats.records import KEY
 from percorrect.interpret.columns.survey import Survey
 from percorrect.interpret.values import headers, outcomes
 
 
+def take_stated(survey: Survey) -> None:
+    """An importer's table says which column is which."""
+    ids = {title: column for column, title in survey.titles.items()}
+    if not all(run_table.HEADERS[role] in ids for role in (Role.TOOL, Role.RUN)):
+        return
+    for role, header in run_table.HEADERS.items():
+        stated = [column for column in survey.free if survey.titles[column] == header]
+        if role is Role.OUTCOME:
+            stated += [column for column in survey.free if survey.titles[column].startswith(run_table.SCORER)]
+        survey.take(role, stated)
+        survey.others[role] = [column for column in stated if column in survey.free]
+        survey.free = [column for column in survey.free if column not in stated]
+
+
+def is_call_status(header: str, cells: Column) -> bool:
+    """Whether a column may say only that a call returned: a status of "success", and not of "passed"."""
+    returned = headers.vocabulary("outcomes", "returned")
+    return headers.is_column_of("status", header) and any(cell.casefold() in returned for cell in cells.sample)
+
+
 def assign_outcome(survey: Survey) -> None:
     """Find the column that says pass or fail for single attempts, which makes the table a run table."""
-    if survey.held.keys() & SCORE_ROLES:
+    if survey.held.keys() & {*SCORE_ROLES, Role.TOOL}:
         return
     named, possible = _named_outcomes(survey), _possible_outcomes(survey)
-    survey.take(Role.OUTCOME, named)
-    survey.take(Role.OUTCOME, possible, guessed=True)
+    statuses = [column for column in named if is_call_status(survey.titles[column], survey.cells(column))]
+    survey.take(Role.OUTCOME, [column for column in named if column not in statuses])
+    survey.take(Role.OUTCOME, [column for column in possible if column not in statuses], guessed=True)
+    survey.take(Role.OUTCOME, statuses)
     if survey.is_run:
         survey.others[Role.OUTCOME] = [column for column in dict.fromkeys(named + possible) if column in survey.free]
 
@@ -82,9 +105,10 @@ def assign(survey: Survey) -> None:
     survey.take(Role.NAME, [column for column in keys if headers.look_like_models(survey.cells(column).sample)])
     survey.take(Role.ATTEMPT, survey.named(Role.ATTEMPT))
     survey.take(Role.TASK, _task_ids(survey))
-    for role in (Role.CATEGORY, Role.ERROR, Role.STOP):
+    for role in (Role.SERVICE_TIER, Role.CATEGORY, Role.ERROR, Role.STOP):
         survey.take(role, survey.named(role))
-    survey.take(Role.LATENCY, survey.numeric(survey.named(Role.LATENCY)))
+    for role in (Role.LATENCY, Role.REQUESTS, Role.SEARCHES, Role.HOUR_WRITE_TOKENS):
+        survey.take(role, survey.numeric(survey.named(role)))
 
 
 def assign_variant(survey: Survey) -> None:

@@ -6,24 +6,25 @@ import numpy as np
 
 from percorrect.core.reasons import Why
 from percorrect.core.roles import TOKEN_ROLES, Role
-from percorrect.core.table import Floats, Ints, Mask
+from percorrect.core.table import Column, Floats, Ints, Mask
 from percorrect.interpret.columns.columns import Columns
-from percorrect.interpret.columns.figures import flag, read_figures
+from percorrect.interpret.columns.figures import flag, peek, read_figures
 from percorrect.interpret.facts import CACHED, FRESH, REASONING, VISIBLE, WRITTEN
 from percorrect.interpret.findings import Findings
 from percorrect.interpret.values import headers, units
 
-# If reasoning were counted apart, it would exceed the output in some row of a log this long.
-_ENOUGH_ROWS = 20
-
 
 def _holders(columns: Columns, role: Role) -> list[int]:
-    """A log of several providers' replies has each count under several headers, each in its own rows."""
+    """A log of several providers' replies has each count under several headers, which agree where they meet."""
     if role not in columns:
         return []
     first = columns.roles.columns[role]
     others = (c for c in columns.roles.others.get(role, ()) if columns.roles.of(c) is None and columns.roles.is_run)
-    return [first, *(c for c in others if not (columns.grid.column(c).filled & columns[role].filled).any())]
+    return [first, *(other for other in others if _agree(columns[role], columns.grid.column(other)))]
+
+
+def _agree(one: Column, other: Column) -> bool:
+    return bool((one.test("equal", other.array) | ~one.filled | ~other.filled).all())
 
 
 def token_count(columns: Columns, findings: Findings, role: Role) -> Floats:
@@ -58,28 +59,28 @@ def read_tokens(columns: Columns, findings: Findings, model: Ints, models: list[
     def in_any_row(rows: Mask) -> Mask:
         return np.bincount(model[rows], minlength=len(models)) > 0
 
-    def is_from(family: str) -> Mask:
-        return np.array([bool(re.search(family, name, re.I)) for name in models], bool)
-
     cache, thought = tokens[CACHED] + tokens[WRITTEN], tokens[REASONING]
-    surplus = total - given - output
+    fetched = sum(np.nan_to_num(peek(columns, own).value[columns.rows]) for own in columns.of_kind("tool_input"))
+    surplus = total - given - output - fetched
     if cache.any():
         # These are Anthropic's and Inspect's words, and "prompt tokens" is OpenAI's for the whole input.
         apart = _is_under(columns, Role.CACHED_TOKENS, "cache read input|input tokens cache read")
-        apart |= is_from("claude|anthropic")[model]
-        apart &= ~_is_under(columns, Role.INPUT_TOKENS, r"prompt token|\bn input")
+        apart &= ~_is_under(columns, Role.INPUT_TOKENS, r"prompt token|\bn input|\bgen ai\b")
         apart |= in_any_row(cache > given)[model] | _is_under(columns, Role.INPUT_TOKENS, "uncached|fresh")
         apart = _by_total(apart, surplus, cache, thought)
         tokens[FRESH] -= np.where(apart, 0, np.minimum(cache, tokens[FRESH]))
     if thought.any():
-        few = np.bincount(model[thought > 0], minlength=len(models)) < _ENOUGH_ROWS
-        apart = (in_any_row(thought > output) | (is_from("gemini") & few))[model]
+        apart = in_any_row(thought > output)[model]
         apart |= _is_under(columns, Role.OUTPUT_TOKENS, "visible") | _is_under(
             columns, Role.REASONING_TOKENS, "thoughts"
         )
         apart = _by_total(apart, surplus, thought, cache)
         tokens[VISIBLE] -= np.where(apart, 0, np.minimum(thought, tokens[VISIBLE]))
-    used = tokens.any(axis=0)
+    tokens[FRESH] += fetched
+    if columns.roles.is_run and Role.TOTAL_TOKENS in columns:
+        # Some services report thinking only as the part of the total that nothing else explains.
+        tokens[REASONING] += np.fmax(total - tokens.sum(axis=0), 0)
+    used = tokens.any(axis=0) & (given + output + cache + thought != 0)
     tokens[:VISIBLE, ~(used & (given >= 0))] = np.nan
     tokens[VISIBLE:, ~(used & (output >= 0))] = np.nan
     return tokens

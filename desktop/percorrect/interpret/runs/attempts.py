@@ -1,9 +1,7 @@
 """A run table's rows as attempts: whose each is, whether it passed, and what it cost."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
 
 import numpy as np
 
@@ -11,38 +9,43 @@ from percorrect.core import progress
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.roles import Role
 from percorrect.core.table import Column, Floats, Ints, Mask
-from percorrect.interpret.columns import cost_column, money, tokens
+from percorrect.interpret.columns import cost_column, money
 from percorrect.interpret.columns.columns import Columns
 from percorrect.interpret.columns.figures import read_figures
 from percorrect.interpret.columns.prices import read_prices
 from percorrect.interpret.facts import CACHED, VISIBLE, Attempts, Log, LogEntrant
 from percorrect.interpret.findings import Findings
 from percorrect.interpret.readings import Standing, Topic
-from percorrect.interpret.runs import tries
+from percorrect.interpret.runs import outcome_column, spend, tries
+from percorrect.interpret.runs.entrants import read_entrants
 from percorrect.interpret.runs.passes import read_passes
-from percorrect.interpret.values import headers, labels, units
+from percorrect.interpret.values import headers, labels
 from percorrect.interpret.values.dates import read_days
 
 
 def read_log(columns: Columns, findings: Findings, name: str, pass_mark: float | None) -> tuple[Log | None, Columns]:
     """The attempts in the rows to rank, and the columns with only those rows. `name` stands for an unnamed model."""
     columns = replace(columns, rows=_usable_rows(columns, findings))
-    if not (size := len(columns.rows)):
+    columns = replace(columns, rows=_without_the_lost(columns, findings, name))
+    if not len(columns.rows):
         return None, columns
+    every_row = columns = outcome_column.with_own_scorer(columns)
     _settle_columns(columns, findings)
     model, models = _labels(columns, Role.NAME, name)
-    entrant, parts = _entrants(columns, model, models)
+    whose, parts = read_entrants(columns, model, models)
+    answered = spend.is_attempt(columns)
+    kept = slice(None) if answered.all() else answered
+    columns, entrant = replace(columns, rows=columns.rows[kept]), whose[kept]
     category, categories = _labels(columns, Role.CATEGORY, "")
-    no_error = headers.vocabulary("outcomes", "no_error")
-    errored = _says(columns, Role.ERROR, lambda cell: bool(cell) and cell.casefold() not in no_error)
-    passed = read_passes(columns, findings, pass_mark, errored)
-    cost, currency, currencies = _costs(columns, findings, passed, errored, entrant)
+    passed = read_passes(columns, findings, pass_mark, spend.errored(columns))
+    failed = ~answered
+    failed[kept] = ~passed
+    lines = spend.read_lines(every_row, findings, whose, model, models, failed)
     progress.report("Matching attempts to their tasks")
     task, tasks = _tasks(columns, entrant, category, categories)
     sample, try_number = tries.read_samples(columns, findings, entrant, task, passed)
-    counts = cache(partial(tokens.read_tokens, columns, findings, model, models))
-    unknown = np.broadcast_to(np.nan, size)
-    cached = columns.splits_tokens and Role.CACHED_TOKENS in columns
+    unknown = np.broadcast_to(np.nan, len(columns.rows))
+    counts = lines.tokens()[:, kept] if lines.tokens and Role.CACHED_TOKENS in columns else None
     attempts = Attempts(
         entrant,
         task,
@@ -50,29 +53,32 @@ def read_log(columns: Columns, findings: Findings, name: str, pass_mark: float |
         sample,
         try_number,
         passed,
-        cost,
+        lines.cost[kept],
         wasted=_wasted(columns, passed) if Role.STOP in columns else unknown,
         latency=_latency(columns, findings) if Role.LATENCY in columns else unknown,
-        input_tokens=counts()[:VISIBLE].sum(axis=0) if cached else unknown,
-        cached_tokens=counts()[CACHED].copy() if cached else unknown,
+        input_tokens=unknown if counts is None else counts[:VISIBLE].sum(axis=0),
+        cached_tokens=unknown if counts is None else counts[CACHED].copy(),
     )
     vendors, days = (_last_given(columns, role, entrant, len(parts)) for role in (Role.VENDOR, Role.DATE))
     entrants = [
-        LogEntrant(*own, vendor, day, paired=Role.TASK in columns)
+        LogEntrant(own.name, own.agent, own.effort, vendor, day, Role.TASK in columns, own.host, own.settings)
         for own, vendor, day in zip(parts, vendors.texts(), read_days(days), strict=True)
     ]
-    log = Log(
-        attempts,
-        entrants,
-        tasks,
-        categories,
-        currency,
-        currencies,
-        tokens=counts if columns.splits_tokens else None,
-        days=lambda rows: read_days(columns.kept(Role.DATE).take(rows)),
-        prices=read_prices(columns, findings, needed=not money.cost_columns(columns)),
-    )
-    return log, columns
+    prices = read_prices(every_row, findings, needed=not money.cost_columns(columns))
+    return Log(attempts, entrants, tasks, categories, lines, prices), columns
+
+
+def _without_the_lost(columns: Columns, findings: Findings, name: str) -> Ints:
+    """The rows to rank, less those of entrants that have spend but not one answer."""
+    if (answered := spend.is_attempt(columns)).all():
+        return columns.rows
+    if lost := int((~answered & spend.errored(columns)).sum()):
+        findings.tell(Level.CAUTION, Code.LOST_ATTEMPTS, attempts=lost)
+    entrant, parts = read_entrants(columns, *_labels(columns, Role.NAME, name))
+    has_answers = np.bincount(entrant[answered], minlength=len(parts)) > 0
+    if names := [labels.full_name(*own[:3]) for own, has in zip(parts, has_answers, strict=True) if not has]:
+        findings.tell(Level.CAUTION, Code.ALL_ATTEMPTS_LOST, names=names)
+    return columns.rows[has_answers[entrant]]
 
 
 def _usable_rows(columns: Columns, findings: Findings) -> Ints:
@@ -80,7 +86,7 @@ def _usable_rows(columns: Columns, findings: Findings) -> Ints:
     usable = columns[Role.NAME].filled.copy() if Role.NAME in columns else np.ones(len(columns.grid), bool)
     if nameless := int((~usable[rows]).sum()):
         findings.tell(Level.CAUTION, Code.NAMELESS_ATTEMPTS, attempts=nameless)
-    if Role.TASK in columns:
+    if Role.TASK in columns and Role.TOOL not in columns:
         # A log's own header and summary lines.
         stray = usable & ~columns[Role.TASK].filled & ~columns[Role.OUTCOME].filled
         usable &= ~stray
@@ -124,50 +130,6 @@ def _labels(columns: Columns, role: Role, otherwise: str) -> tuple[Ints, list[st
     )
 
 
-def _entrants(
-    columns: Columns, model: Ints, models: list[str]
-) -> tuple[Ints, list[tuple[str, str | None, str | None]]]:
-    """Each attempt's entrant, and each entrant's model, agent and effort."""
-    entrant = model
-    parts: list[tuple[str, str | None, str | None]] = [(name, None, None) for name in models]
-    for role in (Role.AGENT, Role.EFFORT):
-        if role in columns:
-            codes, names = labels.read_labels(columns.kept(role))
-            pairs, entrant = np.unique(entrant.astype(np.int64) * len(names) + codes, return_inverse=True)
-            split = [(parts[pair // len(names)], names[pair % len(names)]) for pair in pairs.tolist()]
-            parts = [(own[0], label, None) if role is Role.AGENT else (own[0], own[1], label) for own, label in split]
-    return entrant, parts
-
-
-def _says(columns: Columns, role: Role, test: Callable[[str], bool]) -> Mask:
-    if role not in columns:
-        return np.zeros(len(columns.rows), bool)
-    codes, distinct = columns.kept(role).coded
-    return np.array([test(cell) for cell in distinct.texts()], bool)[codes]
-
-
-def _costs(
-    columns: Columns, findings: Findings, passed: Mask, errored: Mask, entrant: Ints
-) -> tuple[Floats, Ints, list[str]]:
-    """Each attempt's logged cost, and its index into a list of currencies."""
-    if (amounts := money.read_costs(columns, findings)) is None:
-        return np.full(len(passed), np.nan), np.zeros(len(passed), np.int16), [""]
-    batch = units.tasks_in(columns.sheet.cost_unit or units.cost_unit(columns.header(Role.COST))) or 1
-    cost = amounts.value[columns.rows] / batch
-    # A call that failed before it used a token really costs nothing. Any other zero was just not metered.
-    if len(zero := np.flatnonzero(cost == 0)):
-        metered = np.bincount(entrant[cost > 0], minlength=entrant.max() + 1) > 0
-        given, output = (
-            tokens.token_count(columns, findings, role)[zero] for role in (Role.INPUT_TOKENS, Role.OUTPUT_TOKENS)
-        )
-        used = np.fmax(given, output)
-        unused = ~passed[zero] & np.where(np.isnan(used), errored[zero], used == 0)
-        cost[zero[~(unused & metered[entrant[zero]])]] = np.nan
-        if free := int((cost == 0).sum()):
-            findings.tell(Level.CAUTION, Code.FREE_FAILURES, attempts=free)
-    return cost, amounts.codes[columns.rows], amounts.currencies.tolist()
-
-
 def _tasks(columns: Columns, entrant: Ints, category: Ints, categories: list[str]) -> tuple[Ints, Column]:
     """Codes and names of the tasks. A row without a task id starts a task, unless it is numbered as a retry."""
     named = columns.kept(Role.TASK)
@@ -193,9 +155,8 @@ def _tasks(columns: Columns, entrant: Ints, category: Ints, categories: list[str
 
 
 def _wasted(columns: Columns, passed: Mask) -> Floats:
-    cut_off = _says(
-        columns, Role.STOP, lambda cell: bool(re.search(headers.vocabulary("outcomes", "cut_off"), cell, re.I))
-    )
+    signs = headers.vocabulary("outcomes", "cut_off")
+    cut_off = columns.says(Role.STOP, lambda cell: bool(re.search(signs, cell, re.I)))
     return (cut_off & ~passed).astype(float)
 
 

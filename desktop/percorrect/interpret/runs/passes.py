@@ -13,14 +13,15 @@ from percorrect.interpret.columns.columns import Columns
 from percorrect.interpret.columns.figures import flag
 from percorrect.interpret.findings import Findings
 from percorrect.interpret.readings import Answer, Option, Standing, Topic
-from percorrect.interpret.values import headers, outcomes, units
+from percorrect.interpret.runs import outcome_column
+from percorrect.interpret.values import outcomes, units
 
 _MARKS = (1.0, 0.9, 0.75, 0.5)
 
 
 def read_passes(columns: Columns, findings: Findings, pass_mark: float | None, errored: Mask) -> Mask:
     """For the rows to rank."""
-    _settle_column(columns, findings)
+    outcome_column.settle(columns, findings)
     everyone = outcomes.read_scores(columns[Role.OUTCOME])
     flag(columns, findings, Role.OUTCOME, ~np.isfinite(everyone) & columns[Role.OUTCOME].filled, Why.NOT_AN_OUTCOME)
     scores = np.where(np.isfinite(everyone), everyone, np.nan)[columns.rows]
@@ -41,20 +42,6 @@ def read_passes(columns: Columns, findings: Findings, pass_mark: float | None, e
         findings.tell(Level.NOTE, Code.ERRORED_ATTEMPTS, attempts=errors)
     passed: Mask = scores >= mark - 1e-6
     return passed
-
-
-def _settle_column(columns: Columns, findings: Findings) -> None:
-    column, titles = columns.id(Role.OUTCOME), columns.grid.titles
-    possible = [other for other in columns.roles.others.get(Role.OUTCOME, ()) if columns.roles.of(other) is None]
-    rivals = [other for other in possible if headers.rank(Role.OUTCOME, titles[other]) is not None]
-    standing, level, code = Standing.CONTESTED, Level.ASSUMPTION, Code.PASSES_FROM
-    if columns.is_chosen(Role.OUTCOME):
-        rivals = []
-    elif Role.OUTCOME in columns.roles.guessed:
-        standing, level, code, rivals = Standing.OPEN, Level.QUESTION, Code.PASSES_BY_SHAPE, possible
-    notice = Notice(level, code, column=columns.title(Role.OUTCOME)) if possible or standing is Standing.OPEN else None
-    taken, offer = columns.answers.column(Role.OUTCOME, column), partial(columns.answers.columns, Role.OUTCOME)
-    findings.decide(Topic.OUTCOME, standing, notice, taken, rivals=offer(rivals), others=offer(possible), column=column)
 
 
 def _perfect_score(columns: Columns, findings: Findings, best: float) -> float:

@@ -109,6 +109,11 @@ def is_column_of(kind: str, header: str) -> bool:
     return bool(re.fullmatch(vocabulary("columns", kind), words(last_level(header))))
 
 
+def is_reply_usage(header: str) -> bool:
+    """Whether a count stands in a provider's own record of usage, as under "usage.prompt_tokens"."""
+    return bool(re.search(r"(?:^|\.)usage(?:_?metadata)?\.", header, re.IGNORECASE))
+
+
 def subject(header: str) -> str:
     """A header's words less those for what is measured, which leaves the benchmark of "GPQA avg cost"."""
     measures = f"{vocabulary('filler')}|{vocabulary('measures')}"

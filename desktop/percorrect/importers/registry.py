@@ -1,0 +1,88 @@
+"""The tools whose files are known, and reading one file with them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from percorrect.core.errors import InputError
+from percorrect.core.table import Column, Table
+from percorrect.formats import records
+from percorrect.importers import (
+    braintrust,
+    cost_benchmark,
+    cost_per_task,
+    deepeval,
+    harbor,
+    inspect_ai,
+    langfuse,
+    langsmith,
+    litellm,
+    promptfoo,
+    pydantic_evals,
+    tau2,
+    terminal_bench,
+)
+from percorrect.importers.pieces import Attempt, Origin, Tool
+
+_MODULES = (
+    promptfoo,
+    inspect_ai,
+    harbor,
+    terminal_bench,
+    tau2,
+    langfuse,
+    langsmith,
+    braintrust,
+    deepeval,
+    pydantic_evals,
+    litellm,
+    cost_per_task,
+)
+TOOLS: tuple[Tool, ...] = tuple(module.TOOL for module in _MODULES)
+
+
+class Reader:
+    """For one file. If it turns out to be a tool's, `tool` says whose, and `pieces` has what it holds."""
+
+    def __init__(self, origin: Origin) -> None:
+        self.origin = origin
+        self.tool: Tool | None = None
+        self.pieces: list[Attempt] = []
+
+    def tabulate(self, data: object) -> list[Table]:
+        """The tables in parsed JSON or YAML. A tool's file gives only a stand-in, which carries the format's notes."""
+        for tool in [self.tool] if self.tool else TOOLS:
+            if self._take(tool, data):
+                return [Table(("tool",), (Column.of([tool.name]),))]
+        if self.tool:
+            raise InputError(f"It starts as a {self.tool.name} log, but goes on as something else.")
+        rows = cost_benchmark.without_answers(data)
+        return [records.from_records(rows, "Attempts")] if rows else records.tables(data)
+
+    def take_export(self, table: Table) -> None:
+        """Read a table's rows as records, if it is a tool's CSV export."""
+        if self.tool or not len(table):
+            return
+        top = {header: column[0] for header, column in reversed([*zip(table.headers, table.columns, strict=True)])}
+        if tool := next((tool for tool in TOOLS if tool.exports(top)), None):
+            rows = zip(*(column.texts() for column in table.columns), strict=True)
+            self._take(tool, [dict(zip(table.headers, row, strict=True)) for row in rows])
+
+    def _take(self, tool: Tool, data: object) -> bool:
+        with _blaming(tool):
+            if (pieces := tool.read(data, self.origin)) is None:
+                return False
+            self.pieces += pieces
+        self.tool = tool
+        return True
+
+
+@contextmanager
+def _blaming(tool: Tool) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except KeyError as error:
+        raise InputError(f"It looks like a {tool.name} log, but a record lacks {error}.") from error
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise InputError(f"It looks like a {tool.name} log, but is not laid out as one.") from error
