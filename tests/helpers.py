@@ -103,3 +103,20 @@ def choose(report: Report, topic: Topic, label: str) -> Report:
 def confirm(report: Report) -> Report:
     """The report after taking every best guess."""
     return Report(terms.confirmed(report.document, report.questions))
+
+
+# Planted wherever a log can hold a prompt, an answer, a key or an error's text.
+SECRET = "SECRET"
+
+
+def assert_no_secret(report: Report) -> None:
+    """That nothing planted has reached a table."""
+    for source in report.document.sources:
+        for table in (sheet.cells.table for sheet in source.sheets):
+            cells = [*table.headers, *(cell for column in table.columns for cell in column.texts())]
+            assert [cell for cell in cells if SECRET.casefold() in cell.casefold()] == []
+
+
+def lines(records: list[dict]) -> str:
+    """As JSON Lines."""
+    return "\n".join(map(json.dumps, records))

@@ -6,6 +6,7 @@ import pytest
 
 from percorrect.catalog.list_prices import list_price, listed_names
 from percorrect.catalog.name_words import vocabulary
+from percorrect.catalog.tariffs import tariff
 
 
 @pytest.mark.parametrize(
@@ -71,8 +72,9 @@ def test_the_price_is_that_of_the_day():
 
 
 def test_a_dearer_tier_for_long_requests_is_noted():
-    assert list_price("Gemini 2.5 Pro", datetime.date(2025, 7, 1)).tier == 200_000
-    assert list_price("gpt-4o", None).tier == float("inf")
+    day = datetime.date(2025, 7, 1)
+    assert tariff(list_price("Gemini 2.5 Pro", day), day, "").bands.tolist() == [200_000]
+    assert tariff(list_price("gpt-4o", None), None, "").bands.tolist() == []
 
 
 def test_every_listed_name_has_a_price():

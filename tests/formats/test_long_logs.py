@@ -4,14 +4,10 @@ import json
 
 import pytest
 
-from helpers import ranked, read
+from helpers import lines, ranked, read
 from percorrect import formats
 
 PASS, FAIL = {"passed": True, "cost": 1}, {"passed": False, "cost": 1}
-
-
-def lines(records) -> str:
-    return "\n".join(map(json.dumps, records))
 
 
 def tasks(count: int, key: str = "task_id") -> list[dict]:

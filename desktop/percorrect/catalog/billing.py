@@ -50,7 +50,8 @@ def _by_attempt(log: Log, cost: Floats) -> Floats:
         cost = np.where(lines.is_free & is_known[lines.entrant], 0, cost)
     if lines.payer is None:
         return cost
-    further, is_shared = np.where(lines.is_attempt, 0, np.nan_to_num(cost)), lines.payer < 0
+    # An attempt with a part of unknown cost has an unknown cost. Of a lost one, only what was recorded can count.
+    further, is_shared = np.where(lines.is_attempt | (lines.is_lost & np.isnan(cost)), 0, cost), lines.payer < 0
     own = np.bincount(lines.payer[~is_shared], further[~is_shared], len(entrant))
     shared = np.bincount(lines.entrant[is_shared], further[is_shared], len(log.entrants)) / np.bincount(entrant)
     whole: Floats = cost[lines.is_attempt] + own + shared[entrant]
@@ -136,7 +137,9 @@ class _Biller:
         for group in np.split(order, np.flatnonzero(np.diff(case[order])) + 1):
             row, whose = rows[group[0]], int(entrant[group[0]])
             model = int(self._model[row])
-            name = as_sold(self._directory.entrants.names[model], self._log.entrants[whose].host)
+            name = self._directory.entrants.names[model]
+            # Another model that names its own provider was not served by the entrant's host.
+            name = as_sold(name, self._log.entrants[whose].host if model == whose or "/" not in name else "")
             yield _Case(rows[group], whose, model, name, days[group[0]].item(), requests.tiers[requests.tier[row]])
 
     def _at_quotes(self, cost: Floats, counts: Floats, rows: Ints, *, is_estimate: bool = False) -> None:
@@ -207,14 +210,15 @@ class _Biller:
         is_listed = (book.of_list(as_sold(own.name, own.host), None) for own in entrants)
         if not (len(rows) and lines.tokens and any(is_listed)) or self._log.prices:
             return
-        counts, most = lines.tokens(), _COMPARED * len(entrants)
-        if len(rows) > most:
+        if len(rows) > (most := _COMPARED * len(entrants)):
             rows = rows[np.unique(np.random.default_rng(0).integers(len(rows), size=most))]
-        rows = rows[in_dollars[lines.currency[rows]] & ~np.isnan(counts[0, rows] + counts[VISIBLE, rows])]
+        counts = lines.tokens_in(rows)
+        is_comparable = in_dollars[lines.currency[rows]] & ~np.isnan(counts[0] + counts[VISIBLE])
         logged, listed = np.zeros((2, len(entrants)))
-        for case in self._cases(rows, today=False):
+        for case in self._cases(rows[is_comparable], today=False):
             if quote := book.of_list(case.name, case.day):
                 logged[case.entrant] += lines.cost[case.rows].sum()
-                listed[case.entrant] += self._at_list(case, quote, counts[:, case.rows], Findings()).sum()
+                own = counts[:, np.searchsorted(rows, case.rows)]
+                listed[case.entrant] += self._at_list(case, quote, own, Findings()).sum()
         for index in np.flatnonzero((logged > _GAP * listed) | (listed > _GAP * logged)):
             self._market.gaps[self._directory.entrants.labels[index]] = float(logged[index] / listed[index])

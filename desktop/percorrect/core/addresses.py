@@ -4,9 +4,10 @@ import re
 from collections import Counter
 
 _URL = re.compile(r"\b((?:https?|wss?)://)(?:[^\s/?#]*@)?([^\s/?#]*)([^\s?#]*)\S*", re.IGNORECASE)
-_FOLDERS = re.compile(
-    r"(?:file://|(?<![^\s:=(])(?:~|\.\.?|[A-Za-z]:)?[/\\](?![/\s])|(?<=\w/)/(?=\w)(?<!://))(?:[^/\\:=\n]*[/\\])*"
-)
+# Where a local path starts: after "file://", at the start of a word, or after a provider's own slash.
+_ROOT = r"(?<![^\s:=(])(?:~|\.\.?|[A-Za-z]:)?[/\\](?![/\s])|(?<=\w/)/"
+_FOLDER = r"[^/\\:=\n]*[/\\]"
+_FOLDERS = re.compile(rf"file://(?:/?[A-Za-z]:)?(?:{_FOLDER})*|(?:{_ROOT})(?:{_FOLDER})+")
 # A step of a URL's path that is long enough to be a key or an account's id.
 _OPAQUE = re.compile(r"/(?=[^/]*\d)(?:\w{24,}|sk-[\w-]{8,}|[0-9a-f-]{36})(?![^/])")
 
@@ -17,7 +18,12 @@ def public(name: str) -> str:
         return name
     if _URL.search(name):
         return _URL.sub(lambda url: url[1] + url[2] + _OPAQUE.sub("/…", url[3]), name)
-    return _FOLDERS.sub("", name) or name
+    # A model that is loaded from a folder is self-hosted, and must not pass for the one that its maker sells.
+    return _FOLDERS.sub(lambda path: "local/" if _is_loaded(name, path) else "", name)
+
+
+def _is_loaded(name: str, path: re.Match[str]) -> bool:
+    return not path[0].startswith("file:") and not name[: path.start()].endswith(":")
 
 
 def public_names(names: list[str]) -> list[str]:

@@ -7,3 +7,7 @@ class InputError(Exception):
 
 class NoTable(InputError):
     """A file is sound but holds no table, which in a folder is no reason to stop."""
+
+
+class OnlyAnIndex(NoTable):
+    """A file only lists or sums up others, so beside those it is no reason to stop even if it was named."""

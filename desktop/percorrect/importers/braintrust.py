@@ -11,7 +11,10 @@ from percorrect.importers.settings import described
 
 
 def _is_span(record: object) -> bool:
-    return has(record, "span_id", "root_span_id")
+    # Other tracers have these two ids as well.
+    return has(record, "span_id", "root_span_id") and (
+        has(record, "span_attributes") or has(record, "scores", "metrics")
+    )
 
 
 def _read(data: Any, origin: Origin) -> Iterable[Attempt] | None:

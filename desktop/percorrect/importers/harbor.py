@@ -1,10 +1,11 @@
 """Harbor's trial results. Its input count includes the cache."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 from percorrect.core.addresses import host_of
-from percorrect.core.errors import NoTable
+from percorrect.core.errors import OnlyAnIndex
 from percorrect.core.failures import INFRASTRUCTURE, Failure, failure
 from percorrect.importers.nested import Row, dig, digest, has, listed, mapping, seconds, total, words
 from percorrect.importers.pieces import Attempt, Call, Origin, Tool, metered, never_made
@@ -13,12 +14,15 @@ from percorrect.importers.settings import described
 
 _COUNTS = ("n_input_tokens", "n_output_tokens", "n_cache_tokens")
 # Errors after which Harbor does not trust a reward, besides those that `failure` knows as the infrastructure's.
-_NO_VALID_REWARD = ("Verifier", "RewardFile", "AddTestsDir", "ApiError", "APIError", "ApiResponse", "NotFound")
+_NO_VALID_REWARD = re.compile(
+    "^Api|^API|^GKE|Verifier|RewardFile|AddTestsDir|NotFound|MemoryLimit|SSHAccess|RuntimeRequest|PermissionDenied"
+    "|BadRequest|Unprocessable|Unsupported|BudgetExceeded|UnknownApi"
+)
 
 
 def _read(data: Any, origin: Origin) -> Iterable[Attempt] | None:
     if has(data, "n_total_trials") and not data.get("trial_results"):
-        raise NoTable("It is only the summary of a Harbor job. Open the job's folder, which holds the trials.")
+        raise OnlyAnIndex("It is only the summary of a Harbor job. Open the job's folder, which holds the trials.")
     trials = listed(data, "trial_results")
     return map(_attempt, trials) if dig(trials, 0, "trial_name") and dig(trials, 0, "agent_info") else None
 
@@ -40,7 +44,7 @@ def _attempt(trial: Row) -> Attempt:
     if "reward_valid" in trial:
         is_lost = bool(raised) and not trial["reward_valid"]
     else:
-        is_lost = failure(raised) in INFRASTRUCTURE or any(sign in raised for sign in _NO_VALID_REWARD)
+        is_lost = failure(raised) in INFRASTRUCTURE or bool(_NO_VALID_REWARD.search(raised))
     never_began = failure(raised) is Failure.SANDBOX and not (steps or trial.get("agent_execution"))
     return Attempt(
         key,

@@ -8,7 +8,7 @@ from typing import Any
 
 from percorrect.core import archive, progress
 from percorrect.core.addresses import host_of
-from percorrect.core.errors import NoTable
+from percorrect.core.errors import NoTable, OnlyAnIndex
 from percorrect.core.failures import MODELS_OWN, failure
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.formats import json_text
@@ -57,26 +57,25 @@ def _is_log(data: object) -> bool:
 
 def _read(data: Any, origin: Origin) -> Iterable[Attempt] | None:
     if has(data, "eval_set_id", "tasks") or (isinstance(data, dict) and _is_log(next(iter(data.values()), None))):
-        raise NoTable("It is only the index of an Inspect eval set. Open its folder, which holds the logs.")
+        raise OnlyAnIndex("It is only the index of an Inspect eval set. Open its folder, which holds the logs.")
     return _attempts(data, origin) if _is_log(data) else None
 
 
-def _attempts(log: Row, origin: Origin) -> Iterator[Attempt]:
-    shared, tier = _configuration(log, origin)
-    scorers = {words(dig(own, "name")).rpartition("/")[2] for own in dig(log, "eval", "scorers") or [None]}
-    samples, was_retried = 0, False
+def _attempts(log: Row, origin: Origin) -> list[Attempt]:
+    shared = _configuration(log, origin)
+    scorers = dig(log, "eval", "scorers") or dig(log, "results", "scores") or [dig(log, "results", "scorer")]
+    is_graded = not {words(dig(own, "name")).rpartition("/")[2] for own in scorers} <= _WITHOUT_A_MODEL
+    attempts, was_retried = [], False
     for sample in log.get("samples") or ():
-        samples, was_retried = samples + 1, was_retried or bool(sample.get("error_retries"))
+        was_retried |= bool(sample.get("error_retries"))
         task, error = words(sample.get("id")), failure(dig(sample, "error", "message") or sample.get("error"))
         key = words(sample.get("uuid")) or f"{shared.run} {task} {sample.get('epoch')} {bool(error)}"
         calls = list(_calls(sample.get("events") or (), key))
-        calls += _without_events(sample, key, calls, shared.model, origin, graded=not scorers <= _WITHOUT_A_MODEL)
+        calls += _without_events(sample, key, calls, shared.model, origin, graded=is_graded)
         for number, retry in enumerate(sample.get("error_retries") or ()):
             calls += _calls(retry.get("events") or (), f"{key} retry {number}")
-        for call in calls:
-            call.tier = call.tier or (tier if call.model == shared.model else "")
         grades = _grades(sample)
-        yield replace(
+        attempt = replace(
             shared,
             key=key,
             task=task,
@@ -89,15 +88,27 @@ def _attempts(log: Row, origin: Origin) -> Iterator[Attempt]:
             seconds=amount(sample.get("total_time")),
             stop=words(dig(sample, "output", "choices", 0, "stop_reason")),
         )
-    if not samples:
+        attempts.append(attempt)
+    if not attempts:
         raise NoTable("The Inspect log has no samples.")
-    if was_retried and samples >= (amount(dig(log, "results", "completed_samples")) or 0):
-        used = [_call("", model, usage) for model, usage in mapping(dig(log, "stats", "model_usage")).items()]
-        yield replace(shared, key=f"{_WHOLE_RUN}{origin.name}", calls=used, is_lost=True)
+    if len(attempts) < (amount(dig(log, "results", "completed_samples")) or 0):
+        return attempts
+    used = [_call("", model, usage) for model, usage in mapping(dig(log, "stats", "model_usage")).items()]
+    if not (is_graded or any(own.calls for own in attempts)):
+        # The first releases counted tokens only for the whole run.
+        for attempt in attempts:
+            attempt.calls = [_share(whole, attempt.key, len(attempts)) for whole in used]
+    whole_run = replace(shared, key=f"{_WHOLE_RUN}{origin.name}", calls=used, is_lost=True)
+    return [*attempts, whole_run] if was_retried else attempts
 
 
-def _configuration(log: Row, origin: Origin) -> tuple[Attempt, str]:
-    """What all of a log's attempts share, and the service tier that it asked for."""
+def _share(whole: Call, key: str, samples: int) -> Call:
+    counts = {name: count / samples for name in _COUNTS if (count := getattr(whole, name)) is not None}
+    return replace(whole, id=f"{key} {whole.model}", **counts)
+
+
+def _configuration(log: Row, origin: Origin) -> Attempt:
+    """What all of a log's attempts share."""
     about = log["eval"]
     config = mapping(about.get("model_generate_config")) | mapping(dig(log, "plan", "config"))
     steps = dig(log, "plan", "steps") or []
@@ -114,8 +125,7 @@ def _configuration(log: Row, origin: Origin) -> tuple[Attempt, str]:
         helpers,
         config,
     )
-    tier = "batch" if config.get("batch") else settings.get("service_tier") or settings.get("extra_body.service_tier")
-    shared = Attempt(
+    return Attempt(
         "",
         words(about["model"]),
         effort=effort,
@@ -126,7 +136,6 @@ def _configuration(log: Row, origin: Origin) -> tuple[Attempt, str]:
         benchmark=words(about["task"]),
         date=words(about.get("created")),
     )
-    return shared, tier or ""
 
 
 def _grades(sample: Row) -> dict[str, float]:

@@ -38,7 +38,14 @@ def name_models(attempts: list[Attempt]) -> None:
         compares_models = len(tried) > len({task for task, _ in tried})
         for attempt, main in zip(members, mains, strict=True):
             is_in_it = any(call.model == overall for call in attempt.calls if not call.is_grading)
-            attempt.model = (main if compares_models and main and not is_in_it else overall) or attempt.label
+            attempt.model = main if compares_models and main and not is_in_it else overall
+    by_file = defaultdict(set)
+    for attempt in (own for own in attempts if own.model):
+        by_file[attempt.file].add(attempt.model)
+    for attempt in (own for own in attempts if not own.model):
+        # An attempt that failed before its first call is still its file's model's, if the file has just one.
+        known = by_file[attempt.file]
+        attempt.model = next(iter(known)) if len(known) == 1 else attempt.label
 
 
 def _add(whole: Attempt, piece: Attempt) -> None:
@@ -81,7 +88,11 @@ def _follow_trace(attempt: Attempt) -> None:
         spans = list(above(call.id, attempt.parents))
         call.is_grading |= not graders.isdisjoint([call.id, *spans])
         for outer in (calls[span] for span in spans if span in calls):
-            if outer.is_sum or (outer.input, outer.output) == (call.input, call.output):
+            if (
+                outer.is_sum
+                or not (outer.is_counted or outer.cost)
+                or (outer.input, outer.output) == (call.input, call.output)
+            ):
                 repeating.add(outer.id)
     attempt.calls = [call for call in attempt.calls if call.id not in repeating]
 

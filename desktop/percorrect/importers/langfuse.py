@@ -28,13 +28,24 @@ def _kind(record: object) -> str:
     return "trace" if is_trace or has(record, "id", "timestamp", "sessionId", "release", "tags") else ""
 
 
+def _is_record(record: object) -> bool:
+    return bool(_kind(_as_in_the_api(record)))
+
+
+def _as_in_the_api(record: Any) -> Any:
+    """The scheduled exports and the Python client write `trace_id` where the API has `traceId`."""
+    if not (has(record, "project_id", "id") and any(key in record for key in ("level", "data_type", "bookmarked"))):
+        return record
+    return {re.sub(r"_([a-z])", lambda letter: letter[1].upper(), key): value for key, value in record.items()}
+
+
 def _read(data: Any, origin: Origin) -> Iterable[Attempt] | None:
     records = listed(data, "data")
-    return _pieces(records) if records and _kind(records[0]) else None
+    return _pieces(records) if records and _is_record(records[0]) else None
 
 
 def _pieces(records: Iterable[Any]) -> Iterator[Attempt]:
-    for record in records:
+    for record in map(_as_in_the_api, records):
         if dig(record, "environment") == _OWN_JUDGE:
             continue
         if (kind := _kind(record)) == "score":
@@ -44,7 +55,8 @@ def _pieces(records: Iterable[Any]) -> Iterator[Attempt]:
         elif kind == "trace":
             yield _trace(record)
             for key in ("observations", "scores"):
-                yield from _pieces(record[key] if isinstance(record.get(key), list) else ())
+                inner = record[key] if isinstance(record.get(key), list) else ()
+                yield from _pieces({"traceId": record["id"], **own} for own in inner if isinstance(own, dict))
 
 
 def _score(record: Row) -> Iterator[Attempt]:
@@ -138,4 +150,4 @@ def _exported_scores(record: Row) -> dict[str, float]:
     return scores(lists | mapping(record.get("scores")))
 
 
-TOOL = Tool("Langfuse", _read, lambda row: bool(_kind(row)))
+TOOL = Tool("Langfuse", _read, _is_record)

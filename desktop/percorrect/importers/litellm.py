@@ -38,7 +38,7 @@ def _piece(record: Row) -> Attempt:
     call.written_for_an_hour = amount(dig(sent, "cache_creation_token_details", "ephemeral_1h_input_tokens"))
     call.searches = amount(dig(usage, "server_tool_use", "web_search_requests") or sent.get("web_search_requests"))
     call.tier = words(usage.get("service_tier") or dig(metadata, "cost_breakdown", "service_tier"))
-    error = None
+    provider, error = words(record.get("custom_llm_provider")), None
     if record.get("status") == "failure":
         error = failure(dig(metadata, "error_information", "error_class")) or Failure.OTHER
         if not (call.is_counted or call.cost):
@@ -46,7 +46,8 @@ def _piece(record: Row) -> Attempt:
             call.id, call.model = key, model
     return Attempt(
         words(record.get("session_id")) or key,
-        host=host_of(record.get("api_base")) or words(record.get("custom_llm_provider")),
+        # Any compatible service is "openai", so there only the address tells.
+        host=(host_of(record.get("api_base")) if provider in {"", "openai"} else "") or provider,
         task=words(own.get("task_id")),
         scores=scores({name: own.get(name) for name in ("passed", "correct", "score")}),
         calls=[call],

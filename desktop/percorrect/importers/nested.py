@@ -35,11 +35,10 @@ def has(data: object, *keys: str) -> bool:
 
 def listed(data: object, *wrappers: str) -> list[Any]:
     """The records of a list, of an API's pages that hold them under one of these keys, or a lone record."""
-    records: list[Any] = []
-    for item in data if isinstance(data, list) else [data]:
-        inner = first(item, *wrappers)
-        records += inner if isinstance(inner, list) else [item]
-    return records
+    items = data if isinstance(data, list) else [data]
+    if not isinstance(first(dig(items, 0), *wrappers), list):
+        return items
+    return [record for page in items for record in first(page, *wrappers) or ()]
 
 
 def unpacked(value: Any) -> Any:

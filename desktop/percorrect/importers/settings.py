@@ -9,10 +9,13 @@ from percorrect.importers.nested import digest, mapping, words
 
 _EFFORT = re.compile(r"(.*\.)?(reasoning_?)?effort|(.*\.)?thinking_?level")
 _ADDRESS = re.compile(r"(.*\.)?(api_?)?(base_?url|api_base|api_?host|url|endpoint)")
-_SECRET = re.compile(r"key|secret|password|credential|auth|header|cookie|(^|[._])env($|\.)|token$|organi[sz]ation")
+_SECRET = re.compile(
+    r"secret|password|credential|authoriz|header|cookie|organi[sz]ation"
+    r"|(^|[._])((api)?keys?|auth|env|token)($|[._](?!limit|budget))"
+)
 # These change how a run is carried out or priced, and not what is asked of the model.
 _INCIDENTAL = re.compile(
-    r"seed|retr(y|ies)|timeout|connections|concurren|stream|delay|cost|price|(^|[._])(log|logs|dir|debug|verbose)($|[._])"
+    r"seed|retr(y|ies)|timeout|connections|concurren|(^|\.)stream|delay|cost(?!_limit)|price|(^|[._])(log|logs|dir|debug|verbose)($|[._])"
     r"|(^|\.)(cache|epochs|limit|shuffle|model|model_name|model_info|user|metadata)($|\.)|grader|judge|scorer"
 )
 # Text under any other key could be a prompt.

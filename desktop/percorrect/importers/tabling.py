@@ -93,7 +93,7 @@ def _rows(attempts: list[Attempt], scorers: dict[str, str]) -> Iterator[Cells]:
             spend: dict[Role, object] = {_ROLES[name]: _sum(calls, name) for name in AMOUNTS}
             spend[Role.SERVICE_TIER] = calls[0].tier
             spend[Role.BILLED_MODEL] = "" if calls[0].model == attempt.model else safe[calls[0].model]
-            spend[Role.COUNTS_AS] = run_table.MORE_SPEND if place else run_table.LOST if attempt.is_lost else ""
+            spend[Role.COUNTS_AS] = run_table.LOST if attempt.is_lost else run_table.MORE_SPEND if place else ""
             yield {**shared, **({} if place else own), **_headed(spend), FILE: attempt.file}
 
 
@@ -104,8 +104,15 @@ def _priced_alike(attempt: Attempt) -> list[list[Call]]:
     for call in [call for call in solving if call.requests != 0] or solving or [Call()]:
         size = bisect_left(_LONG_REQUESTS, (call.input or 0) / call.requests) if call.requests else -1
         model = "" if call.model == attempt.model else call.model
+        call.tier = call.tier or ("" if model else _tier_asked_for(attempt.settings))
         groups[model, call.tier, size, not call.is_counted, call.cost is None].append(call)
     return [groups[key] for key in sorted(groups)]
+
+
+def _tier_asked_for(settings: dict[str, str]) -> str:
+    if any(key.partition(".")[0] == "batch" and value != "false" for key, value in settings.items()):
+        return "batch"
+    return next((value for key, value in settings.items() if key.rpartition(".")[2] in {"service_tier", "speed"}), "")
 
 
 def _sum(calls: list[Call], name: str) -> float | None:

@@ -8,14 +8,12 @@ from percorrect.importers.nested import Row, dig, has, is_true, listed, mapping,
 from percorrect.importers.pieces import Attempt, Call, Origin, Tool, never_made
 from percorrect.importers.settings import described
 
-RUN_METADATA = "run_metadata.json"
-
 
 def _read(data: Any, origin: Origin) -> Iterable[Attempt] | None:
     trials = listed(data, "results")
     if not has(dig(trials, 0), "trial_name", "is_resolved"):
         return None
-    run = mapping(origin.beside(RUN_METADATA))
+    run = mapping(origin.beside("run_metadata.json"))
     return (_attempt(trial, run, origin) for trial in trials)
 
 

@@ -189,9 +189,12 @@ class Lines:
     is_free: Mask
     # The others are calls at another price, or attempts that were lost.
     is_attempt: Mask
+    is_lost: Mask
     # The index of the attempt that pays for each, or -1 for all its entrant's alike. None if all are attempts.
     payer: Ints | None
     tokens: Callable[[], Floats] | None
+    # The same for a few lines, which is quicker.
+    tokens_in: Callable[[Ints], Floats]
     requests: Callable[[], Requests]
     days: Callable[[Ints], Days]
 

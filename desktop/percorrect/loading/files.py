@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from percorrect import formats
 from percorrect.core import limits, progress
-from percorrect.core.errors import InputError, NoTable
+from percorrect.core.errors import InputError, NoTable, OnlyAnIndex
 from percorrect.core.figures import count
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.table import Table
@@ -22,10 +22,8 @@ from percorrect.document.value import Document
 from percorrect.document.workload import Workload
 from percorrect.edits import merge
 from percorrect.formats import json_text
-from percorrect.importers import inspect_ai
 from percorrect.importers.pieces import Origin
 from percorrect.importers.registry import Reader
-from percorrect.importers.terminal_bench import RUN_METADATA
 from percorrect.interpret.source import worth
 from percorrect.interpret.values.headers import look_like_models
 from percorrect.loading import exported, file_names, sources, tool_logs, version_1
@@ -69,9 +67,9 @@ def open_paths(paths: Sequence[Path]) -> Document:
         try:
             reader = Reader(Origin(name.as_posix(), partial(_beside, file, beside)))
             tables = _tables(data, reader)
-        except NoTable:
+        except NoTable as error:
             # A folder holds more than results; a file that the user named must be one.
-            if file in paths:
+            if file in paths and not isinstance(error, OnlyAnIndex):
                 raise
             skipped += [name.as_posix()] if not data.strip() else []
             continue
@@ -96,7 +94,7 @@ def open_paths(paths: Sequence[Path]) -> Document:
     found += sources.make_sources(plain, title)
     named = {name.as_posix() for file, name in zip(files, names, strict=True) if file in paths}
     usable = [source for source in found if _is_of_use(source) or source.files[0].name in named]
-    if not (named or any(sources.scores(source.sheet.cells.table) for source in usable)):
+    if not usable or not (named or any(sources.scores(source.sheet.cells.table) for source in usable)):
         raise InputError(f"{title}: No leaderboard or run log was found in it.")
     skipped += [source.name for source in found if source not in usable]
     note = Notice(Level.CAUTION, Code.FILES_LEFT_OUT, names=skipped)
@@ -205,6 +203,8 @@ def _tables(data: bytes, reader: Reader) -> list[Table]:
     progress.report(f"Reading {name}")
     with _naming(name):
         if name.lower().endswith(".eval"):
+            from percorrect.importers import inspect_ai
+
             reader.tabulate(inspect_ai.unpack(data))
             if not reader.tool:
                 raise InputError("It is not an Inspect log: its header names no task and model.")
@@ -234,7 +234,7 @@ def _walk(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         progress.report(f"Looking through {folder.name}")
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        if "results.json" in names and (RUN_METADATA in names or "panes" in folders):
+        if "results.json" in names and ("run_metadata.json" in names or "panes" in folders):
             folders.clear()
             names = ["results.json"]
         elif "result.json" in names and ("config.json" in names or "agent" in folders):

@@ -18,7 +18,8 @@ def removed(table: Table, found: Roles) -> Table:
     columns = list(table.columns)
     for place, (header, column) in enumerate(zip(table.headers, table.columns, strict=True)):
         role = found.of(place)
-        if role is Role.ERROR or (role is None and headers.is_column_of("error_text", header)):
+        is_error = role is Role.ERROR or (role is None and headers.is_column_of("error_text", header))
+        if is_error and Column.of(column.sample).floats() is None:
             columns[place] = _rewritten(column, lambda cells: list(map(_kind, cells)))
         elif role in _LABELS and (column.contains("/") or column.contains("\\")):
             columns[place] = _rewritten(column, public_names)

@@ -1,5 +1,6 @@
 """What a run table's rows were charged for, and which attempt pays for each row that is not one itself."""
 
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -37,8 +38,12 @@ def read_lines(
         currencies,
         is_free=_never_served(columns, findings, failed, cost),
         is_attempt=answered,
+        is_lost=columns.says(Role.COUNTS_AS, lambda cell: cell == run_table.LOST),
         payer=None if answered.all() else _payers(columns, entrant, answered),
         tokens=counts if columns.splits_tokens else None,
+        tokens_in=lambda rows: tokens.read_tokens(
+            replace(columns, rows=columns.rows[rows]), Findings(), model[rows], models
+        ),
         requests=cache(partial(_requests, columns, findings)),
         days=lambda rows: read_days(columns.kept(Role.DATE).take(rows)),
     )

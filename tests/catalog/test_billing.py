@@ -1,0 +1,136 @@
+"""A log's tokens at list prices: hosts, tiers, fees, and the check of a logged cost."""
+
+import pytest
+
+from helpers import about, notice, questions, ranked, read, said, unranked
+from percorrect.catalog.hosts import as_sold
+
+SONNET = "claude-sonnet-4-5"
+
+
+def attempt(model, usage, **more):
+    return {"model": model, "task_id": "t1", "passed": True, "date": "2026-12-20", "usage": usage, **more}
+
+
+def cost(model, usage, *words, **more):
+    return ranked(read([attempt(model, usage, **more)], *words))[model][1]
+
+
+def tokens(given, output, **more):
+    return {"input_tokens": given, "output_tokens": output, **more}
+
+
+@pytest.mark.parametrize(
+    ("model", "usage", "expected"),
+    [
+        (
+            SONNET,
+            tokens(0, 100, cache_creation_input_tokens=3000, cache_creation={"ephemeral_1h_input_tokens": 1000}),
+            0.015,
+        ),
+        (SONNET, tokens(1000, 100, server_tool_use={"web_search_requests": 2}), 0.0245),
+        (SONNET, tokens(10_000, 100, cache_read_tokens=8000, cache_write_tokens=1000), 0.01065),
+        ("perplexity/sonar", tokens(100, 300), 0.0124),
+        ("perplexity/sonar", tokens(100, 300, requests=3), 0.0364),
+        ("gpt-5.4", tokens(300_000, 1000), 1.5225),
+        ("gpt-5.4", tokens(300_000, 1000, requests=3), 0.765),
+        ("gpt-5.4", tokens(3_000_000, 1000), 7.515),
+        ("gemini-2.5-flash", tokens(1000, 100, total_tokens=4100), 0.00805),
+        ("gemini-2.5-flash", tokens(1000, 100, toolUsePromptTokenCount=3000, total_tokens=4100), 0.00145),
+    ],
+)
+def test_what_a_reply_costs(model, usage, expected):
+    assert cost(model, usage) == pytest.approx(expected)
+
+
+def test_a_sum_of_unknown_requests_has_the_lower_price():
+    report = read("model,task_id,passed,input_tokens,output_tokens,date\ngpt-5.4,t,1,300000,1000,2026-12-20\n")
+    assert ranked(report) == about({"gpt-5.4": (1, 0.765)})
+    assert notice(report, "over 272,000 tokens")
+
+
+@pytest.mark.parametrize("day", ["2026-12-20", "2025-09-01"])
+@pytest.mark.parametrize(("tier", "factor"), [("default", 1), ("flex", 0.5), ("batch", 0.5), ("priority", 2)])
+def test_service_tiers(tier, factor, day):
+    assert cost("gpt-5", tokens(10_000, 1000), service_tier=tier, date=day) == pytest.approx(0.0225 * factor)
+
+
+def test_a_tier_that_is_not_listed_is_pointed_out():
+    assert notice(read([attempt("gpt-5", tokens(1, 1), service_tier="scale")]), "No “scale” price")
+
+
+def test_the_buyers_price_does_not_cover_searches():
+    usage = tokens(1000, 100, server_tool_use={"web_search_requests": 2})
+    assert cost(SONNET, usage, "--price", f"{SONNET}=1,10") == pytest.approx(0.022)
+
+
+@pytest.mark.parametrize("usage", [tokens(1000, 200, cached_tokens=400), tokens(1000, 200, reasoning_tokens=150)])
+def test_a_models_name_does_not_change_how_its_tokens_are_read(usage):
+    costs = {cost(name, usage, "--price", f"{name}=10,100,1") for name in ("claude-x", "gemini-x", "ours")}
+    assert len(costs) == 1
+
+
+def test_layouts_that_share_a_header_in_some_rows():
+    proxied = {"prompt_tokens": 1000, "completion_tokens": 0, "prompt_tokens_details": {"cached_tokens": 400}}
+    rows = [attempt("a", proxied), attempt("b", {**proxied, "cache_read_input_tokens": 400})]
+    rows.append(attempt("c", tokens(600, 0, cache_read_input_tokens=400)))
+    prices = (word for name in "abc" for word in ("--price", f"{name}=10,100,1"))
+    assert ranked(read(rows, *prices)) == about(dict.fromkeys("abc", (1, 0.0064)))
+
+
+@pytest.mark.parametrize(
+    ("name", "host", "sold"),
+    [
+        ("gpt-4o", "api.openai.com", "gpt-4o"),
+        ("gpt-4o", "gateway.ai.cloudflare.com", "gpt-4o"),
+        ("gpt-4o", "127.0.0.1", "gpt-4o"),
+        ("gpt-4o", "Our team", "gpt-4o"),
+        ("openai/gpt-4o", "ours.openai.azure.com", "azure/gpt-4o"),
+        ("openai/deepseek-chat", "api.deepseek.com", "openai/deepseek-chat"),
+        ("openai:chat:llama-3.3-70b", "api.groq.com", "groq/llama-3.3-70b"),
+        ("openai/llama-3.3-70b", "gpu7.example.com", "local/llama-3.3-70b"),
+        ("gemini-2.5-flash", "vertex_ai", "vertex/gemini-2.5-flash"),
+        ("groq/llama-3.3-70b", "localhost", "groq/llama-3.3-70b"),
+    ],
+)
+def test_whose_price_holds(name, host, sold):
+    assert as_sold(name, host) == sold
+
+
+def test_a_column_of_providers_sets_the_price():
+    rows = [attempt("gpt-oss-120b", tokens(100_000, 10_000), provider=own) for own in ("cerebras", "baseten", "ollama")]
+    report = read(rows)
+    assert ranked(report) == about({"gpt-oss-120b (cerebras)": (1, 0.0425), "gpt-oss-120b (baseten)": (1, 0.015)})
+    assert unranked(report) == {"gpt-oss-120b (ollama)": "no price for its tokens"}
+
+
+@pytest.mark.parametrize(("own_key", "expected"), [(True, 1.05), (False, 0.05)])
+def test_with_the_buyers_own_key_the_provider_bills_the_rest(own_key, expected):
+    usage = {"cost": 0.05, "is_byok": own_key, "cost_details": {"upstream_inference_cost": 1}}
+    assert cost("m", usage) == pytest.approx(expected)
+
+
+def test_a_call_that_was_turned_away_costs_nothing():
+    rows = [attempt("gpt-4o", tokens(1000, 100)), attempt("gpt-4o", None, task_id="t2", passed=False, error="HTTP 429")]
+    assert ranked(read(rows)) == about({"gpt-4o": (0.5, 0.00175)})
+
+
+def logged(first, *words):
+    """At list prices, they cost $0.0035 and $0.00021."""
+    costs = {"gpt-4o": first, "gpt-4o-mini": 0.00021}
+    return read([attempt(model, tokens(1000, 100), cost=own) for model, own in costs.items()], *words)
+
+
+def test_a_logged_cost_near_its_tokens_is_taken_without_a_word():
+    assert not [sentence for sentence in said(logged(0.002)) if "logged cost" in sentence]
+
+
+def test_a_gap_that_leaves_the_leader_is_a_notice():
+    assert ranked(report := logged(0.035))["gpt-4o"] == (1, 0.035)
+    assert "10 times" in notice(report, "logged cost of gpt-4o")
+
+
+def test_a_gap_that_changes_the_leader_is_a_question():
+    assert "would put gpt-4o-mini first" in questions(logged(0.000035))[0]
+    assert next(iter(ranked(logged(0.000035, "--no-reprice")))) == "gpt-4o"
+    assert next(iter(ranked(logged(0.000035, "--reprice")))) == "gpt-4o-mini"
