@@ -33,6 +33,8 @@ def tokens(given, output, **more):
         ("perplexity/sonar", tokens(100, 300), 0.0124),
         ("perplexity/sonar", tokens(100, 300, requests=3), 0.0364),
         ("gpt-5.4", tokens(300_000, 1000), 1.5225),
+        (SONNET, tokens(1000, 1000, cache_read_input_tokens=250_000), 0.1785),
+        ("ours", {"cost": {"request_cost": 1, "output_tokens_cost": 2, "total_cost": 3}}, 3),
         ("gpt-5.4", tokens(300_000, 1000, requests=3), 0.765),
         ("gpt-5.4", tokens(3_000_000, 1000), 7.515),
         ("gemini-2.5-flash", tokens(1000, 100, total_tokens=4100), 0.00805),
@@ -53,6 +55,23 @@ def test_a_sum_of_unknown_requests_has_the_lower_price():
 @pytest.mark.parametrize(("tier", "factor"), [("default", 1), ("flex", 0.5), ("batch", 0.5), ("priority", 2)])
 def test_service_tiers(tier, factor, day):
     assert cost("gpt-5", tokens(10_000, 1000), service_tier=tier, date=day) == pytest.approx(0.0225 * factor)
+
+
+def test_the_same_tasks_in_two_tiers_are_two_candidates():
+    rows = [attempt("gpt-5", tokens(10_000, 1000), service_tier=tier) for tier in ("flex", "default")]
+    assert ranked(read(rows)) == about({"gpt-5 (flex)": (1, 0.01125), "gpt-5 (default)": (1, 0.0225)})
+    rows[1]["task_id"] = "t2"
+    assert ranked(read(rows)) == about({"gpt-5": (1, 0.016875)})
+
+
+def test_a_thinking_budget_beside_an_effort_makes_a_candidate():
+    rows = [attempt("m", {"cost": budget}, effort="high", thinking_budget=budget) for budget in (1, 2)]
+    assert ranked(read(rows)) == {"m (1)": (1, 1), "m (2)": (1, 2)}
+
+
+def test_a_base_url_of_the_buyers_own_has_no_list_price():
+    report = read([attempt("gpt-oss-120b", tokens(10, 10), base_url="http://localhost:8000/v1")])
+    assert unranked(report) == {"gpt-oss-120b": "no price for its tokens"}
 
 
 def test_a_tier_that_is_not_listed_is_pointed_out():
@@ -97,8 +116,11 @@ def test_whose_price_holds(name, host, sold):
     assert as_sold(name, host) == sold
 
 
-def test_a_column_of_providers_sets_the_price():
-    rows = [attempt("gpt-oss-120b", tokens(100_000, 10_000), provider=own) for own in ("cerebras", "baseten", "ollama")]
+@pytest.mark.parametrize("header", ["provider", "host"])
+def test_a_column_of_providers_sets_the_price(header):
+    rows = [
+        attempt("gpt-oss-120b", tokens(100_000, 10_000), **{header: own}) for own in ("cerebras", "baseten", "ollama")
+    ]
     report = read(rows)
     assert ranked(report) == about({"gpt-oss-120b (cerebras)": (1, 0.0425), "gpt-oss-120b (baseten)": (1, 0.015)})
     assert unranked(report) == {"gpt-oss-120b (ollama)": "no price for its tokens"}

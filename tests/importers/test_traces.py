@@ -175,7 +175,7 @@ def test_a_spend_log_takes_outcomes_by_session_or_by_request(tmp_path, outcomes,
 
 
 def test_a_record_that_lacks_a_field_is_named():
-    with pytest.raises(InputError, match="LiteLLM log, but a record lacks 'spend'"):
+    with pytest.raises(InputError, match="from LiteLLM, but a record lacks 'spend'"):
         read([SPEND[0], {"request_id": "2"}])
 
 

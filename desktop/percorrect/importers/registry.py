@@ -54,7 +54,7 @@ class Reader:
             if self._take(tool, data):
                 return [Table(("tool",), (Column.of([tool.name]),))]
         if self.tool:
-            raise InputError(f"It starts as a {self.tool.name} log, but goes on as something else.")
+            raise InputError(f"It starts as a log from {self.tool.name}, but goes on as something else.")
         self._is_plain = True
         rows = cost_benchmark.without_answers(data)
         return [records.from_records(rows, "Attempts")] if rows else records.tables(data)
@@ -84,6 +84,6 @@ def _blaming(tool: Tool) -> Iterator[None]:
     except InputError:
         raise
     except KeyError as error:
-        raise InputError(f"It looks like a {tool.name} log, but a record lacks {error}.") from error
+        raise InputError(f"It looks like a log from {tool.name}, but a record lacks {error}.") from error
     except (AttributeError, LookupError, TypeError, ValueError) as error:
-        raise InputError(f"It looks like a {tool.name} log, but is not laid out as one.") from error
+        raise InputError(f"It looks like a log from {tool.name}, but is not laid out as one.") from error

@@ -88,4 +88,12 @@ def _cost(survey: Survey) -> None:
 
     exact = survey.named(Role.COST, hints=False)
     named = [column for column in survey.named(Role.COST) if fits(column)]
+    if survey.is_run and (whole := [column for column in named if _is_sum_of(survey, column, named[0])]):
+        named = whole
     survey.take(Role.COST, sorted(named, key=lambda column: not survey.figures(column)))
+
+
+def _is_sum_of(survey: Survey, column: int, part: int) -> bool:
+    """As "cost.total_cost" is of "cost.request_cost"."""
+    (group, _, own), other = survey.titles[column].rpartition("."), survey.titles[part].rpartition(".")[0]
+    return bool(group) and group == other and headers.words(own) in {"total", "total cost"}

@@ -76,6 +76,7 @@ def assign(
         survey.take(role, survey.labels(survey.named(role)))
     _name(survey)
     if survey.is_run:
+        run_roles.assign_settings(survey)
         run_roles.assign_variant(survey)
     groupings = _groupings(survey)
     if not survey.is_run:

@@ -5,7 +5,9 @@ import re
 from functools import partial
 
 from percorrect.core import run_table
-from percorrect.core.roles import SCORE_ROLES, TOKEN_ROLES, Role
+from percorrect.core.addresses import host_of
+from percorrect.core.resources import resource
+from percorrect.core.roles import NAME_ROLES, SCORE_ROLES, TOKEN_ROLES, Role
 from percorrect.core.table import FILE, Column
 from percorrect.formats.records import KEY
 from percorrect.interpret.columns.survey import Survey
@@ -36,8 +38,9 @@ def assign_outcome(survey: Survey) -> None:
     """Find the column that says pass or fail for single attempts, which makes the table a run table."""
     if survey.held.keys() & {*SCORE_ROLES, Role.TOOL}:
         return
-    named, possible = _named_outcomes(survey), _possible_outcomes(survey)
+    named = _named_outcomes(survey)
     statuses = [column for column in named if is_call_status(survey.titles[column], survey.cells(column))]
+    possible = _possible_outcomes(survey) if statuses or _lists_tasks(survey) else []
     survey.take(Role.OUTCOME, [column for column in named if column not in statuses])
     survey.take(Role.OUTCOME, [column for column in possible if column not in statuses], guessed=True)
     survey.take(Role.OUTCOME, statuses)
@@ -45,16 +48,19 @@ def assign_outcome(survey: Survey) -> None:
         survey.others[Role.OUTCOME] = [column for column in dict.fromkeys(named + possible) if column in survey.free]
 
 
-def _possible_outcomes(survey: Survey) -> list[int]:
-    """Where each model stands beside task after task: the columns of verdicts or of scores from 0 to 1."""
-    tasks = [column for column in survey.filled(survey.named(Role.TASK)) if _is_task_id(survey, column)]
+def _lists_tasks(survey: Survey) -> bool:
+    """Whether each model stands beside task after task."""
+    has_ids = any(_is_task_id(survey, column) for column in survey.filled(survey.named(Role.TASK)))
     names = survey.holding(Role.NAME)
-    if (
-        not tasks
-        or (names and survey.rows_per_value(names[0]) <= 1)
-        or survey.numeric(survey.named(Role.TASKS, hints=False))
-    ):
-        return []
+    return (
+        has_ids
+        and not (names and survey.rows_per_value(names[0]) <= 1)
+        and not survey.numeric(survey.named(Role.TASKS, hints=False))
+    )
+
+
+def _possible_outcomes(survey: Survey) -> list[int]:
+    """The columns of verdicts or of scores from 0 to 1."""
     other_roles = (Role.TASK, Role.ATTEMPT, Role.RUN, Role.COST, Role.ERROR, Role.LATENCY, Role.EFFORT, *TOKEN_ROLES)
     found = {}
     for column in survey.filled(survey.allowed(Role.RATE)):
@@ -109,6 +115,22 @@ def assign(survey: Survey) -> None:
         survey.take(role, survey.named(role))
     for role in (Role.LATENCY, Role.REQUESTS, Role.SEARCHES, Role.HOUR_WRITE_TOKENS):
         survey.take(role, survey.numeric(survey.named(role)))
+    survey.take(Role.HOST, [column for column in survey.named(Role.HOST) if _are_hosts(survey.cells(column).sample)])
+
+
+def _are_hosts(cells: list[str]) -> bool:
+    """Sellers or their addresses, and not the machines that ran the tests."""
+    return bool(cells) and all(
+        host_of(cell) or cell.casefold() in resource("models.toml")["hosts"] for cell in set(cells)
+    )
+
+
+def assign_settings(survey: Survey) -> None:
+    """A second setting, such as a thinking budget beside an effort, that differs for one model."""
+    known = survey.holding(*NAME_ROLES)
+    for column in survey.labels(survey.named(Role.SETTINGS)) if known else ():
+        if survey.combinations([*known, column]) > survey.combinations(known):
+            survey.take(Role.SETTINGS, [column])
 
 
 def assign_variant(survey: Survey) -> None:
@@ -121,7 +143,7 @@ def assign_variant(survey: Survey) -> None:
     if not (vacant and few and Role.TASK in survey.held):
         return
     known = survey.holding(
-        Role.TASK, Role.NAME, Role.AGENT, Role.EFFORT, Role.BENCHMARK, Role.CATEGORY, Role.ATTEMPT, Role.RUN
+        Role.TASK, *NAME_ROLES, Role.HOST, Role.SETTINGS, Role.BENCHMARK, Role.CATEGORY, Role.ATTEMPT, Role.RUN
     )
     before = survey.combinations(known)
     if before > 1 and 1.8 * before <= len(survey.cells(known[0])):

@@ -4,10 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from percorrect.core.addresses import host_of
 from percorrect.core.roles import Role
 from percorrect.core.table import Column, Ints
 from percorrect.interpret.columns.columns import Columns
 from percorrect.interpret.values import headers, labels
+
+_MOST_TASKS = 0.9
 
 
 class Parts(NamedTuple):
@@ -26,6 +29,12 @@ def read_entrants(columns: Columns, model: Ints, models: list[str]) -> tuple[Int
     cells = {role.value: columns.kept(role) for role in (Role.AGENT, Role.EFFORT, Role.SETTINGS) if role in columns}
     if (hosts := _hosts(columns)) is not None:
         cells["host"] = hosts
+    if (
+        Role.SERVICE_TIER in columns
+        and Role.TASK in columns
+        and not {Role.TOOL, Role.SETTINGS} & columns.roles.columns.keys()
+    ):
+        cells["settings"] = _tiers_compared(columns, model)
     for field, column in cells.items():
         codes, names = labels.read_labels(column)
         if field == "host" and "" in names and Role.HOST not in columns:
@@ -47,11 +56,22 @@ def _pairs(entrant: Ints, codes: Ints, kinds: int) -> tuple[Ints, Ints]:
 def _hosts(columns: Columns) -> Column | None:
     """The column that says who served each call, which may also have been taken to tell variants apart."""
     if Role.HOST in columns:
-        return columns.kept(Role.HOST)
+        codes, distinct = columns.kept(Role.HOST).coded
+        return Column.of([host_of(cell) or cell for cell in distinct.texts()]).take(codes)
     for role in (Role.VENDOR, Role.EFFORT, Role.AGENT):
         if headers.is_column_of("host", columns.header(role)):
             return columns.kept(role)
     return None
+
+
+def _tiers_compared(columns: Columns, model: Ints) -> Column:
+    """Each row's service tier, for the models that ran their tasks again in another. Otherwise it is only a price."""
+    (task, tasks), (tier, tiers) = columns.kept(Role.TASK).coded, columns.kept(Role.SERVICE_TIER).coded
+    pairs, pair = _pairs(model, task, len(tasks))
+    tiers_each = np.bincount(_pairs(pair, tier, len(tiers))[0] // len(tiers))
+    owner = pairs // len(tasks)
+    is_compared = np.bincount(owner, tiers_each > 1) >= _MOST_TASKS * np.bincount(owner)
+    return Column.concat([tiers, Column.of([""])]).take(np.where(is_compared[model], tier, len(tiers)))
 
 
 def _sole_hosts(entrant: Ints, codes: Ints, blank: int) -> Ints:
