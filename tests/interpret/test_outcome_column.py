@@ -23,3 +23,8 @@ def test_a_status_that_grades_is_an_outcome():
 
 def test_a_success_that_never_fails_beside_a_score_that_does():
     assert "disagrees" in questions(read("model,task_id,success,score,cost\nm,t1,true,1,1\nm,t2,true,0,1\n"))[0]
+
+
+def test_beside_a_status_any_column_of_verdicts_is_the_better_guess():
+    rows = "".join(f"e{n},success,1,{n % 2}\n" for n in range(8))
+    assert "“my_judge”" in questions(read("id,status,total_cost,my_judge\n" + rows))[0]

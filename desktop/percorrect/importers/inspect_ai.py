@@ -69,7 +69,7 @@ def _attempts(log: Row, origin: Origin) -> list[Attempt]:
     for sample in log.get("samples") or ():
         was_retried |= bool(sample.get("error_retries"))
         task, error = words(sample.get("id")), failure(dig(sample, "error", "message") or sample.get("error"))
-        key = words(sample.get("uuid")) or f"{shared.run} {task} {sample.get('epoch')} {bool(error)}"
+        key = words(sample.get("uuid")) or f"{shared.run} {shared.model} {task} {sample.get('epoch')} {bool(error)}"
         calls = list(_calls(sample.get("events") or (), key))
         calls += _without_events(sample, key, calls, shared.model, origin, graded=is_graded)
         for number, retry in enumerate(sample.get("error_retries") or ()):

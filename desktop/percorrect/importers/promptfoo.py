@@ -48,7 +48,7 @@ def _attempt(result: Row, configured: dict[str, Described], date: str, origin: O
     model, label = words(dig(result, "provider", "id") or result["provider"]), words(dig(result, "provider", "label"))
     column, prompt = words(result.get("promptIdx")), _prompt(result)
     effort, host, settings = configured.get(column) or described()
-    candidate = digest([model, label, prompt, effort, host, settings])
+    candidate = repr((model, label, prompt, effort, host, settings))
     if origin.memory.setdefault(candidate, column) != column:
         # Two columns that differ in something that the file does not show.
         settings = settings | {"column": str(int(column) + 1)}
@@ -57,7 +57,7 @@ def _attempt(result: Row, configured: dict[str, Described], date: str, origin: O
     error = (failure(result.get("error")) or Failure.OTHER) if words(result.get("failureReason")) == _ERRORED else None
     origin.memory["results"] = number = origin.memory.get("results", 0) + 1
     key = words(result.get("id")) or f"{origin.name} {number}"
-    call = _call(result, key, request=digest([model, label, prompt, effort, settings, task]))
+    call = _call(result, key, request=candidate + task)
     is_unanswered = error and not (call.is_counted or call.cost or dig(result, "response", "output"))
     return Attempt(
         key,

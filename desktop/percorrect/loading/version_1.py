@@ -15,6 +15,7 @@ from percorrect.interpret.boards.entrants import read_entrants
 from percorrect.interpret.facts import Board
 from percorrect.interpret.readings import Answer, Option, Reading, Standing, Topic
 from percorrect.interpret.source import columns_of
+from percorrect.interpret.values import headers
 
 # What version 1 assumed without asking, and so what was saved as confirmed.
 _ASSUMED = {
@@ -83,6 +84,8 @@ def _as_saved(reading: Reading, catalog: Catalog) -> Option | None:
         return next(option for option in reading.options if option.kind is Answer.APART)
     if code in (Code.RATE_BY_COUNTS, Code.RUNS_STOP_AT_PASS):
         return reading.rivals[0]
+    if code is Code.PASSES_BY_SHAPE:
+        return next((own for own in reading.options if headers.is_column_of("status", own.value)), None)
     if code is Code.WHICH_SCALE and isinstance(source.facts, Board):
         return source.columns.answers.out_of(100.0)
     if code is Code.UNIT_AGAINST_TOKENS or reading.standing is Standing.CONTESTED:
