@@ -49,7 +49,8 @@ class Application(QApplication):
         is_building = threading.active_count() > 1 and made > _MOST_SWEPT_BESIDE_A_JOB
         if self.mouseButtons() == Qt.MouseButton.NoButton and made > _WORTH_SWEEPING and not is_building:
             self._sweeps += 1
-            gc.collect(1 if self._sweeps % 30 else 2)
+            # What a large job leaves behind hangs from its first objects, which are old by now.
+            gc.collect(1 if self._sweeps % 30 and made <= _MOST_SWEPT_BESIDE_A_JOB else 2)
 
 
 def _qt_message(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
