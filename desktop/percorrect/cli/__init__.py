@@ -65,7 +65,10 @@ def _rank(given: argparse.Namespace) -> str:
     if given.output and any(Path(name).resolve() == given.output.resolve() for name in given.files + given.update):
         if given.output.suffix != ".percorrect":
             raise InputError(f"{given.output.name} is an input. Give -o another name.")
-    report = options.apply(_open(given.files), given, [_open([name]) for name in given.update])
+    document = _open(given.files)
+    if given.output and given.update:
+        export.refuse_source(document, given.output)
+    report = options.apply(document, given, [_open([name]) for name in given.update])
     questions.check(report)
     planning.check(plan_of(report))
     if given.output:

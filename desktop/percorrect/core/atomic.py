@@ -1,6 +1,7 @@
 """Writing a file so that a failure leaves the old one whole."""
 
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -10,12 +11,15 @@ from typing import BinaryIO
 
 from percorrect.core.errors import InputError
 
+# A draft is named after its file, and must still fit where a name has at most 255 bytes.
+_NAME_LENGTH = 50
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is completely on disk."""
     target = path.resolve()
-    draft = target.with_name(f".percorrect-{secrets.token_hex(6)}.tmp")
+    draft = target.with_name(f".{target.name[:_NAME_LENGTH]}.{secrets.token_hex(6)}.tmp")
     try:
         if target.exists() and not os.access(target, os.W_OK):
             raise PermissionError
@@ -33,3 +37,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def drafts(folder: Path) -> dict[Path, Path]:
+    """The half-written files in a folder, which a crash leaves behind, each with the file that it was to become."""
+    named = ((draft, re.fullmatch(r"\.(.+)\.[0-9a-f]{12}\.tmp", draft.name)) for draft in folder.glob(".*.tmp"))
+    return {draft: folder / name[1] for draft, name in named if name}

@@ -86,6 +86,12 @@ class Column:
         buffer = pa.py_buffer(np.ascontiguousarray(rows, np.int64))
         return Column(self.array.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, buffer])))
 
+    def put(self, rows: Ints, cells: Column) -> Column:
+        """With other cells in these rows."""
+        places = np.arange(len(self))
+        places[rows] = len(self) + np.arange(len(rows))
+        return Column.concat([self, cells]).take(places) if len(rows) else self
+
     def apply(self, function: str, *args: object, **options: object) -> Column:
         """The result of one of Arrow's text functions."""
         return Column(getattr(pc, function)(self.array, *args, **options))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,6 +15,26 @@ HEADER = -1
 Spans = tuple[tuple[int, int], ...]
 # Row id and column id.
 Cell = tuple[int, int]
+
+# Quoted text is matched too, so that nothing inside it is taken for a reference.
+_REFERENCE = re.compile(r'"[^"]*"|\[#(\d+)\]')
+# The id of no column, for a formula whose column is gone.
+NO_COLUMN = 2**31
+
+
+def references(formula: str) -> list[int]:
+    """The ids of the columns that a formula uses."""
+    return [int(column) for column in _REFERENCE.findall(formula) if column]
+
+
+def rewritten(formula: str, reference: Callable[[int], str]) -> str:
+    """A formula with each of its references written another way."""
+    return _REFERENCE.sub(lambda found: reference(int(found[1])) if found[1] else found[0], formula)
+
+
+def renumbered(formula: str, columns: Mapping[int, int]) -> str:
+    """A formula for a table whose columns have these new ids."""
+    return rewritten(formula, lambda column: f"[#{columns.get(column, NO_COLUMN)}]")
 
 
 def spans(ids: Ints) -> Spans:
@@ -35,6 +56,8 @@ class Cells:
     size: tuple[int, int]
     # Column id, then row id, to text.
     edits: Mapping[int, Mapping[int, str]] = field(default_factory=dict)
+    # For each calculated column, its formula, in which [#3] is the column with the id 3.
+    formulas: Mapping[int, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, table: Table) -> Cells:

@@ -83,8 +83,14 @@ def arrange_columns(document: Document, source: int, columns: Sequence[int]) -> 
 
     return document.with_sheet(
         source,
-        cells=replace(sheet.cells, columns=tuple(columns), edits=without_gone(sheet.cells.edits)),
+        cells=replace(
+            sheet.cells,
+            columns=tuple(columns),
+            edits=without_gone(sheet.cells.edits),
+            formulas=without_gone(sheet.cells.formulas),
+        ),
         roles=without_gone(sheet.roles),
         where=without_gone(sheet.where),
         pooled=sheet.pooled - gone,
+        kept=sheet.kept - gone,
     )

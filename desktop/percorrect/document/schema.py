@@ -113,6 +113,7 @@ def _describe_sheet(sheet: Sheet, store: Callable[[Columns], int]) -> Json:
             "columns": cells.columns,
             "size": cells.size,
             "edits": {column: dict(own) for column, own in cells.edits.items()},
+            "formulas": dict(cells.formulas),
         },
         "roles": dict(sheet.roles),
         "where": dict(sheet.where),
@@ -126,6 +127,7 @@ def _describe_sheet(sheet: Sheet, store: Callable[[Columns], int]) -> Json:
         "price_per": sheet.price_per,
         "benchmark": sheet.benchmark,
         "pooled": sorted(sheet.pooled),
+        "kept": sorted(sheet.kept),
     }
 
 
@@ -144,6 +146,7 @@ def _sheet(given: Json, fetch: Callable[[int], Columns]) -> Sheet:
         price_per=_optional(_amount, given["price_per"]),
         benchmark=_optional(_text, given["benchmark"]),
         pooled=frozenset(map(_whole, given["pooled"])),
+        kept=frozenset(map(_whole, given.get("kept", ()))),
     )
 
 
@@ -155,12 +158,14 @@ def _cells(given: Json, fetch: Callable[[int], Columns]) -> Cells:
         columns=tuple(map(_whole, given["columns"])),
         size=(rows, columns),
         edits={int(c): {int(row): _text(text) for row, text in own.items()} for c, own in given["edits"].items()},
+        formulas={int(column): _text(formula) for column, formula in given.get("formulas", {}).items()},
     )
     limits.check_shape(rows, len(cells.columns))
     _require(len(cells.table.headers) == len(cells.table.columns) <= columns)
     _require(all(0 <= start < stop <= rows for start, stop in cells.rows))
     _require(len(cells.table) <= rows and len(cells) <= rows)
     _require(all(0 <= column < columns for column in cells.columns))
+    _require(all(column in cells.columns for column in cells.formulas))
     _require(all(HEADER <= row < rows for edits in cells.edits.values() for row in edits))
     return cells
 

@@ -40,6 +40,8 @@ class Sheet:
     benchmark: str | None = None
     # Rows that differ only in these columns are slices of one result, and are added up.
     pooled: frozenset[int] = frozenset()
+    # Columns of a log that the buyer wants saved as they are.
+    kept: frozenset[int] = frozenset()
 
 
 class SheetChanges(TypedDict, total=False):
@@ -58,6 +60,7 @@ class SheetChanges(TypedDict, total=False):
     price_per: float | None
     benchmark: str | None
     pooled: frozenset[int]
+    kept: frozenset[int]
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ def is_document(data: bytes) -> bool:
 
 
 def write(document: Document, path: Path) -> None:
-    """Save a document, all or nothing."""
+    """Write a document as it is, all or nothing. `edits.saving.write` first takes out what must not be saved."""
     import pyarrow.parquet
 
     tables: dict[Columns, int] = {}

@@ -102,6 +102,7 @@ def _with_settings(old: Sheet, new: Sheet, columns: dict[int, int], notices: lis
         roles={moved[column]: role for column, role in old.roles.items() if column in moved},
         where={moved[column]: values for column, values in old.where.items() if column in moved},
         pooled=frozenset(moved[column] for column in old.pooled if column in moved),
+        kept=frozenset(columns[column] for column in old.kept if column in columns),
         benchmark=old.benchmark,
         tries=old.tries,
         decimal_mark=old.decimal_mark,

@@ -1,10 +1,14 @@
 """A report as a file."""
 
+import hashlib
+from contextlib import suppress
 from pathlib import Path
 
 from percorrect.core import atomic
 from percorrect.core.errors import InputError
 from percorrect.document import storage
+from percorrect.document.value import Document
+from percorrect.edits import saving
 from percorrect.export import text
 from percorrect.report.report import Report
 
@@ -18,8 +22,9 @@ def write(report: Report, path: Path) -> None:
     if ending not in ENDINGS:
         raise InputError(f"Cannot tell what to write to {path.name}: end its name with one of {', '.join(ENDINGS)}.")
     if ending == storage.ENDING:
-        storage.write(report.document, path)
+        saving.write(report.document, path)
         return
+    refuse_source(report.document, path)
     if report.questions:
         raise InputError("Nothing is exported while a question about the table is open. Answer it first.")
     if ending == ".xlsx":
@@ -31,3 +36,20 @@ def write(report: Report, path: Path) -> None:
         content = _TEXT_FORMATS[ending](report).encode("utf-8-sig" if ending == ".csv" else "utf-8", "replace")
     with atomic.replacing(path) as file:
         file.write(content)
+
+
+def refuse_source(document: Document, path: Path) -> None:
+    """Refuse to write over a file that the document was read from, under whatever name it is reached."""
+    checksums = {file.sha256 for source in document.sources for file in source.files}
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                if hashlib.file_digest(file, "sha256").hexdigest() in checksums:
+                    raise SourceInTheWay(path)
+
+
+class SourceInTheWay(InputError):
+    """An export would replace the file that it comes from."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path.name} is an input of this ranking, and was not overwritten. Choose another name.")

@@ -12,6 +12,7 @@ from percorrect.core.roles import PRICE_ROLES, Role
 from percorrect.core.table import Table
 from percorrect.document.cells import Cells
 from percorrect.document.sources import Sheet, Source
+from percorrect.interpret import masking
 from percorrect.interpret.boards.board import read_board
 from percorrect.interpret.columns import metrics, roles
 from percorrect.interpret.columns.answers import MOST_OPTIONS, Answers
@@ -32,7 +33,7 @@ class Interpretation:
     source: Source
     index: int
     pass_mark: float | None
-    # The table as the Data sheet shows it. `columns` has the same grid, unless it was reshaped.
+    # The table as the Data sheet shows it. `columns` has the same rows, unless it was reshaped.
     grid: Grid
     # For a reshaped table, the ids of the columns with each metric's name and value.
     metric_columns: tuple[int, int] | None
@@ -54,6 +55,8 @@ def columns_of(sheet: Sheet, index: int = 0) -> tuple[Grid, tuple[int, int] | No
     long = metrics.find(grid, sheet)
     shaped = metrics.pivot(grid, sheet, *long) if long else grid
     assigned = roles.assign(shaped.titles, shaped.column, sheet.roles, sheet.benchmark)
+    if assigned.is_run:
+        sheet, shaped = masking.without_credentials(sheet, shaped, assigned)
     filled = [shaped.column(column).filled for column in assigned.columns.values()]
     rows = np.flatnonzero(np.logical_or.reduce(filled)) if filled else np.empty(0, np.intp)
     return grid, long, Columns(sheet, shaped, assigned, rows, Answers(index, shaped))

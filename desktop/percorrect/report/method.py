@@ -1,16 +1,19 @@
 """What every ranking should be read with: its assumptions, where its figures came from, and its limits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 import numpy as np
 
 from percorrect.core import figures
+from percorrect.core.credentials import masked
 from percorrect.core.figures import count, listing, percent, shorten
 from percorrect.core.notices import Level
 from percorrect.core.reasons import Why, has_reason
 from percorrect.core.roles import Role
 from percorrect.document.cells import HEADER
+from percorrect.edits import saved_cells, saving
+from percorrect.edits.saved_cells import Fate
 from percorrect.interpret.source import Interpretation
 from percorrect.report.report import Report
 
@@ -147,7 +150,7 @@ def filters(report: Report) -> Iterator[Entry]:
 
 def edits(report: Report) -> list[Entry]:
     """Every change made by hand, with what the source had."""
-    changes = ((own.source.name, text) for own in report.sources for text in _changes(own))
+    changes = ((own.source.name, text) for own in report.sources for text in _changes(report, own))
     listed = list(islice(changes, MOST_EDITS))
     if next(changes, None):
         listed.append(("", f"There are more. Only the first {MOST_EDITS:,} are listed."))
@@ -162,27 +165,32 @@ def edits(report: Report) -> list[Entry]:
     return listed
 
 
-def _changes(own: Interpretation) -> Iterator[str]:
+def _changes(report: Report, own: Interpretation) -> Iterator[str]:
+    """A log's cells are quoted only as they would be saved."""
     cells, size = own.grid.cells, len(own.grid.cells.table)
-    present = np.zeros(cells.size[0], bool)
+    fates, present = saving.fates(report.document, own), np.zeros(cells.size[0], bool)
     present[own.grid.ids] = True
+
+    def title(column: int) -> str:
+        return _quoted(masked(cells.title(column)))
+
     for column in range(len(cells.table.columns)):
         if column not in own.grid.titles:
-            yield f"Column “{shorten(cells.table.title(column))}” was deleted."
-    for column in cells.columns:
+            yield f"Column “{shorten(masked(cells.table.title(column)))}” was deleted."
+    for column in (column for column in cells.columns if fates[column] is not Fate.LEFT_OUT):
         if column >= len(cells.table.columns):
-            yield f"Column {_quoted(cells.title(column))} was added."
+            yield f"Column {title(column)} was added."
         for row, text in sorted(cells.edits.get(column, {}).items()):
             was = cells.original(row, column)
             if row == HEADER and was:
-                yield f"Column {_quoted(was)} was renamed {_quoted(text)}."
+                yield f"Column {_quoted(masked(was))} was renamed {title(column)}."
             elif row != HEADER and row < size and present[row] and text != was:
-                where = f"{_row(own, row)}, {_quoted(cells.title(column))}"
-                yield f"{where}: changed from {_quoted(was)} to {_quoted(text)}."
+                was, text = (_quoted(saved_cells.cell(fates[column], cell)) for cell in (was, text))
+                yield f"{_row(own, fates, row)}, {title(column)}: changed from {was} to {text}."
     for row in map(int, np.flatnonzero(~present[:size])):
-        yield f"Row {row + 1:,} was deleted: {_content(own, row)}."
+        yield f"Row {row + 1:,} was deleted: {_content(own, fates, row)}."
     for row in map(int, np.flatnonzero(present[size:]) + size):
-        if content := _content(own, row):
+        if content := _content(own, fates, row):
             yield f"A row was added: {content}."
 
 
@@ -190,14 +198,19 @@ def _quoted(text: str) -> str:
     return f"“{shorten(text, 200)}”" if text else "blank"
 
 
-def _row(own: Interpretation, row: int) -> str:
-    name = own.grid.cells.text(row, own.columns.id(Role.NAME)) if Role.NAME in own.columns else ""
+def _row(own: Interpretation, fates: Mapping[int, Fate], row: int) -> str:
+    column = own.columns.roles.columns.get(Role.NAME, -1)
+    name = saved_cells.cell(fates[column], own.grid.cells.text(row, column)) if column in fates else ""
     return f"Row {row + 1:,} ({shorten(name)})" if name else f"Row {row + 1:,}"
 
 
-def _content(own: Interpretation, row: int) -> str:
-    """The cells that count. A log's other columns may hold prompts and answers, which are never exported."""
+def _content(own: Interpretation, fates: Mapping[int, Fate], row: int) -> str:
+    """The cells that count."""
     cells = own.grid.cells
+    if own.columns.roles.is_run and row in cells.table.flaws:
+        return "its cells were out of place"
     read = cells.original if row < len(cells.table) else cells.text
-    texts = {column: read(row, column) for column in cells.columns if own.role_of(column)}
-    return ", ".join(f"{shorten(cells.title(column))} {_quoted(text)}" for column, text in texts.items() if text)
+    texts = {
+        column: saved_cells.cell(fates[column], read(row, column)) for column in cells.columns if own.role_of(column)
+    }
+    return ", ".join(f"{shorten(masked(cells.title(c)))} {_quoted(text)}" for c, text in texts.items() if text)

@@ -19,7 +19,7 @@ from percorrect.core.figures import count, shorten
 from percorrect.core.notices import Notice
 from percorrect.document import storage
 from percorrect.document.value import Document
-from percorrect.edits import arrivals, merge, terms, update
+from percorrect.edits import arrivals, merge, saving, terms, update
 from percorrect.edits.arrivals import Arrival
 from percorrect.edits.changes import Changes, between
 from percorrect.loading import files
@@ -277,7 +277,7 @@ class Documents(QObject):
             recent.remember([path])
 
         self.finish_writing()
-        self.writing.start(f"Saving {path.name}", partial(storage.write, document, path), saved)
+        self.writing.start(f"Saving {path.name}", partial(saving.write, document, path), saved)
 
     def export(self, ending: str) -> None:
         """Ask where, and write the ranking."""

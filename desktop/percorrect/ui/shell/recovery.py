@@ -7,7 +7,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
+from percorrect.core import atomic
 from percorrect.document import storage
+from percorrect.edits import saving
 from percorrect.ui.state.jobs import Lane
 from percorrect.ui.state.store import Store
 
@@ -34,13 +36,19 @@ class Copy:
         return cls(path, lock) if lock.tryLock(0) else None
 
     def discard(self) -> None:
-        """Delete the file and give up the lock."""
+        """Delete the file, with any half-written version of it, and give up the lock."""
+        for draft, target in atomic.drafts(self.path.parent).items():
+            if target == self.path:
+                draft.unlink(missing_ok=True)
         self.path.unlink(missing_ok=True)
         self.lock.unlock()
 
 
 def orphans() -> Iterator[Copy]:
-    """The copies that no running window owns, newest first."""
+    """The copies that no running window owns, newest first. One that was never finished is only deleted."""
+    for path in set(atomic.drafts(folder()).values()):
+        if copy := Copy.claim(path):
+            (copy.lock.unlock if path.exists() else copy.discard)()
     for path in sorted(folder().glob(f"*{storage.ENDING}"), key=lambda path: -path.stat().st_mtime):
         if copy := Copy.claim(path):
             yield copy
@@ -94,7 +102,7 @@ class Recovery(QObject):
                 return
             self._copy = copy = self._copy or Copy.claim(folder() / f"{uuid.uuid4().hex}{storage.ENDING}")
             if copy:
-                self.lane.start("", lambda: storage.write(document, copy.path))
+                self.lane.start("", lambda: saving.write(document, copy.path))
 
     def _warn(self, cause: str) -> None:
         if not self._warned:

@@ -1,0 +1,131 @@
+"""The forms in which a log's cells are saved. Each reads as the cell itself did, and is its own saved form."""
+
+import re
+from collections.abc import Callable
+from enum import Enum, auto
+
+import numpy as np
+
+from percorrect.core.credentials import digest, masked, masked_column
+from percorrect.core.table import Column
+from percorrect.interpret.values import headers, outcomes
+from percorrect.interpret.values.cells import read_figure
+from percorrect.interpret.values.dates import read_days
+
+NOT_SAVED = "(not saved)"
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_TIME = r"(?:[T ,]+\d\d?:\d\d(?::\d\d(?:[.,]\d{1,9})?)? ?(?:[ap]m|Z|UTC|GMT|[-+]\d\d:?\d\d)?)?"
+# A longer run of digits is an account or a card, not a figure.
+_PLAIN = (
+    r"(?i)^(?:|[-+]?[$€£¥]?(?:\d{1,15}(?:[.,]\d{0,20})?|\.\d{1,20})(?:e[-+]?\d{1,3})? ?(?:%|ms|s|[€$])?|true|false"
+    rf"|(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{2,4}}|(?:\d\d? {_MONTH}|{_MONTH} \d\d?,?) \d{{4}})"
+    rf"{_TIME})$"
+)
+_REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>")
+_SHORT_FIGURE = re.compile(r"(?!.*\d{16})[^()\[\]<>{}]{1,24}")
+# An error's kind, with what marks it. The first that fits is taken.
+_ERROR_KINDS = {
+    "timeout": r"time[d ]*out|deadline",
+    "rate limit": r"rate.?limit|too many requests|quota|\b429\b",
+    "authentication": r"authenticat|authori[sz]|api.?key|forbidden|permission|\b40[13]\b",
+    "context length": r"context.?(?:length|window)|too (?:long|many tokens)",
+    "content filter": r"content.?(?:filter|policy)|safety|refus(?:al|ed to)",
+    "connection": r"connect|network|\bdns\b|\bssl\b",
+    "server error": r"server.?error|overload|unavailable|\b5\d\d\b",
+    "error": "",
+}
+_EXCEPTION_NAME = r"^(?:API|HTTP|JSON|OS|IO|[A-Z][a-z]{1,14}){1,6}(?:Error|Exception)$"
+_MARKED_KIND = re.compile(rf"(?:{'|'.join(_ERROR_KINDS)}) #[0-9a-f]{{12}}")
+
+
+class Fate(Enum):
+    """What is saved of a column."""
+
+    WHOLE = auto()
+    # All but credentials.
+    LABELS = auto()
+    # The figures, flags and dates, and none of the words among them. The first is for a column with a role.
+    READ_FIGURES = auto()
+    FIGURES = auto()
+    # The kind of each error. Where rows are filtered by their errors, the kinds are marked to keep them apart.
+    KINDS = auto()
+    MARKED_KINDS = auto()
+    # Only which cells are alike, for a column that may tell rows apart.
+    CODES = auto()
+    LEFT_OUT = auto()
+
+
+def column(fate: Fate, cells: Column) -> Column:
+    """Cells as they are saved."""
+    if fate is Fate.WHOLE:
+        return cells
+    if fate is Fate.LABELS:
+        return masked_column(cells)
+    if fate is Fate.LEFT_OUT:
+        return Column.repeat("", len(cells))
+
+    def change() -> Column | None:
+        if not len(worded := np.flatnonzero(~cells.test("match_substring_regex", _PLAIN))):
+            return None
+        codes, distinct = Column(cells.take(worded).array).coded
+        saved = _kinds(distinct) if fate is Fate.KINDS else Column.of(map(_WORDED[fate], distinct.texts()))
+        return None if saved.array.equals(distinct.array) else cells.put(worded, saved.take(codes))
+
+    return cells.memo(fate, change) or cells
+
+
+def cell(fate: Fate, text: str) -> str:
+    """One cell as it is saved."""
+    return text if fate is Fate.WHOLE else column(fate, Column.of([text]))[0]
+
+
+def holds_figures(cells: Column) -> bool:
+    """Whether most of a column is figures, flags or dates."""
+
+    def most() -> bool:
+        saved = column(Fate.FIGURES, Column.of(cells.sample)).texts()
+        return 2 * saved.count(NOT_SAVED) < len(saved) or not saved
+
+    return cells.memo("holds figures", most)
+
+
+def _figure(text: str) -> str:
+    is_figure = _SHORT_FIGURE.fullmatch(text) and not read_figure(text).problem
+    return text if is_figure or outcomes.is_verdict(text) else NOT_SAVED
+
+
+def _read_figure(text: str) -> str:
+    """A remark beside a figure stays only if it changes the figure."""
+    if outcomes.is_verdict(text):
+        return text
+    if (figure := read_figure(text)).problem:
+        day = read_days(Column.of([text]))[0] if len(text) < 60 else np.datetime64("NaT")
+        return text if re.fullmatch(r"\d{16,19}", text) else NOT_SAVED if np.isnat(day) else str(day)
+    bare = _REMARK.sub("", text).strip()
+    return bare if repr(read_figure(bare)) == repr(figure) else masked(text)
+
+
+def _kinds(errors: Column) -> Column:
+    fits = [errors.test("match_substring_regex", marks, ignore_case=True) for marks in _ERROR_KINDS.values()]
+    kinds = Column.of(_ERROR_KINDS).take(np.argmax(fits, axis=0))
+    harmless = [*headers.vocabulary("outcomes", "no_error"), "yes", *_ERROR_KINDS]
+    stay = errors.test("match_substring_regex", f"(?i)^(?:{'|'.join(map(re.escape, harmless))})$")
+    stay = np.flatnonzero(stay | errors.test("match_substring_regex", _EXCEPTION_NAME))
+    return kinds.put(stay, errors.take(stay))
+
+
+def _marked_kind(text: str) -> str:
+    kind = _kinds(Column.of([text]))[0]
+    return text if kind == text or _MARKED_KIND.fullmatch(text) else f"{kind} {digest(masked(text).casefold())}"
+
+
+def _code(text: str) -> str:
+    return text if re.fullmatch(r"text #[0-9a-f]{12}", text) else f"text {digest(text.casefold())}"
+
+
+_WORDED: dict[Fate, Callable[[str], str]] = {
+    Fate.FIGURES: _figure,
+    Fate.READ_FIGURES: _read_figure,
+    Fate.MARKED_KINDS: _marked_kind,
+    Fate.CODES: _code,
+}
