@@ -51,6 +51,8 @@ class Catalog:
     tokens: Tokens | None
     readings: list[Reading]
     notices: list[Notice]
+    # All the logs' attempts, in the order of their sources. Its entrants are the last of the candidates.
+    ledger: logs.Ledger | None = None
     # The catalog under each rival reading, once it has been needed.
     rivals: dict[Option, "Catalog | None"] = field(default_factory=dict)
     # What a mix was made from.
@@ -127,7 +129,7 @@ def build(document: Document, previous: Catalog | None = None, only: set[int] | 
 
     parts = {index: boards.as_candidates(own, market) for index, own in joined.items()}
     blocks = [Block(directories[index], index, tables[index].row_ids, _pooled(tables[index])) for index in joined]
-    everyone = list(parts.values())
+    everyone, ledger = list(parts.values()), None
     if runs:
         progress.report("Adding up the attempts")
         ledger = logs.merged([billing.billed(log, market, identities, findings) for log in runs.values()])
@@ -161,6 +163,7 @@ def build(document: Document, previous: Catalog | None = None, only: set[int] | 
         tokens,
         [*readings, *findings.readings],
         [*(notice for own in sources for notice in own.findings.notices), *findings.notices],
+        ledger,
     )
 
 

@@ -25,7 +25,7 @@ WASTED_SPEND = "empty_spend_share"
 LATENCY = "latency"
 # Costs below are multiples of the cost per task, so that a discount carries over to them.
 DEAR_TASK = "dear_task"
-# A dict from category to its rate and cost.
+# A `rollup.Categorised`, or None.
 CATEGORIES = "categories"
 
 DISCOUNT = "discount"

@@ -22,7 +22,6 @@ from percorrect.interpret.findings import Findings
 from percorrect.interpret.readings import Answer, Option, Standing, Topic
 
 _MOST_TRIES = 100
-_MOST_CATEGORIES = 200
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,15 @@ class _Samples:
     passing_try: Ints
     tries: Ints
     cost: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Categorised:
+    """One candidate's results with each task's category. Costs are multiples of its cost per task."""
+
+    names: list[str]
+    category: Ints
+    results: TaskResults
 
 
 def roll_up(log: Ledger, names: list[str], common_tasks: bool | None, findings: Findings) -> Candidates:
@@ -208,12 +216,13 @@ def _curves(rows: Attempts, samples: _Samples, results: list[TaskResults]) -> di
 
 
 def _by_category(samples: _Samples, categories: list[str], cost: Floats) -> dict[str, NDArray[Any]]:
-    if not any(categories) or len(categories) > _MOST_CATEGORIES:
+    if not any(categories):
         return {}
-    key = samples.candidate * len(categories) + samples.category
-    tried, passed, spent = (np.bincount(key, weights) for weights in (None, samples.passing_try >= 0, samples.cost))
-    found = texts([{} for _ in cost])
-    for pair in np.flatnonzero(tried).tolist():
-        own, category = divmod(pair, len(categories))
-        found[own][categories[category]] = (passed[pair] / tried[pair], spent[pair] / tried[pair] / cost[own])
-    return {extras.CATEGORIES: found}
+    # A task that is filed under two categories counts in each by its own samples.
+    pairs = replace(samples, task=samples.task.astype(np.int64) * len(categories) + samples.category)
+    found = []
+    for own, each in zip(_by_task(pairs, len(cost)), cost, strict=True):
+        task, category = np.divmod(own.task, len(categories))
+        multiples = own.cost / each if each > 0 else np.zeros(len(task))
+        found.append(Categorised(categories, category, replace(own, task=task, cost=multiples)))
+    return {extras.CATEGORIES: texts(found)}

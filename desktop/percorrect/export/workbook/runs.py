@@ -69,30 +69,40 @@ def write_categories(page: Page, layout: Layout, found: ByCategory) -> None:
     names, winners = [figures.shorten(name or "(blank)") for name in found.names], found.winners.tolist()
 
     def won(matrix: Floats) -> list[Any]:
-        return [DASH if line < 0 else _shown(matrix[line])[place] for place, line in enumerate(winners)]
+        return [DASH if line < 0 else _shown(matrix[line, place : place + 1])[0] for place, line in enumerate(winners)]
 
+    clear = [found.is_clear(place) for place in range(len(names))]
+    leads = [
+        DASH if line < 0 else "clear" if sure else "too close to call"
+        for line, sure in zip(winners, clear, strict=True)
+    ]
+    all_in = f"All-in cost per {report.per}"
     summary = [
         Series("Cheapest all-in", Kind.TEXT, [DASH if line < 0 else models.values[line] for line in winners]),
         Series("Category", Kind.TEXT, names),
         Series("Correct", Kind.PERCENT, won(found.rate)),
-        Series("Cost per correct", Kind.MONEY, won(found.cost_per_correct)),
+        Series(all_in, Kind.MONEY, won(found.all_in)),
+        Series("Lead", Kind.TEXT, leads),
     ]
     matrices = {
-        "Cost per correct": (Kind.MONEY, found.cost_per_correct),
-        "Times the category's lowest cost per correct": (Kind.MULTIPLE, found.ratio),
+        all_in: (Kind.MONEY, found.all_in),
+        "Times the category's lowest all-in cost": (Kind.MULTIPLE, found.ratio),
         "Correct": (Kind.PERCENT, found.rate),
     }
+    starred = [line if sure else -1 for line, sure in zip(winners, clear, strict=True)]
     blocks = []
     for title, (kind, matrix) in matrices.items():
         for start in range(0, len(names), _CATEGORIES_ACROSS):
             places = range(start, min(start + _CATEGORIES_ACROSS, len(names)))
-            own = [Series(names[at], kind, _shown(matrix[:, at]), winner=winners[at]) for at in places]
+            own = [Series(names[at], kind, _shown(matrix[:, at]), winner=starred[at]) for at in places]
             blocks.append((title, [models, *own]))
     page.upright()
     page.fit(summary, *(table for _, table in blocks))
     when = f"when a wrong answer costs {report.round_money(report.ranking.wrong_cost)}"
-    text = f"A snapshot. Each category's winner, in bold, is the cheapest per {report.per} {when}."
-    record.introduce(page, layout, CATEGORIES, text, assumes="the winners are")
+    text = (
+        f"A snapshot of the cheapest per {report.per} {when}, in bold where its lead is more than chance. {found.limit}"
+    )
+    record.introduce(page, layout, CATEGORIES, text.strip(), assumes="the winners are")
     record.strike(page, layout, page.table(summary), range(len(summary)), assumes=True)
     for title, table in blocks:
         page.heading(title, keep=len(models.values) + 1)

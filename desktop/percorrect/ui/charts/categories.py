@@ -18,13 +18,15 @@ from percorrect.ui.state.store import Store
 
 _ROLE = Qt.ItemDataRole
 _ABOUT = (
-    "Cost per correct, and its ratio to the best. ★ wins at your wrong-answer cost. "
+    "All-in cost, and its ratio to the lowest. ★ leads by more than chance. "
     "Click a category to rank on it alone, and again for all."
 )
+# With more categories than this, they scroll rather than share the width.
+_MOST_STRETCHED = 20
 
 
 class CategoryModel(QAbstractTableModel):
-    """Cost per correct and its ratio to the best, with a star on each category's winner."""
+    """All-in cost and its ratio to the lowest, with a star on each winner whose lead is real."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -65,14 +67,16 @@ class CategoryModel(QAbstractTableModel):
         if not (self.matrix and index.isValid()):
             return None
         cell = index.row(), index.column()
-        wins = self.matrix.winners[cell[1]] == cell[0]
+        is_lowest = self.matrix.winners[cell[1]] == cell[0]
+        wins = is_lowest and self.matrix.is_clear(cell[1])
         if role == _ROLE.DisplayRole:
-            cost, ratio = self.matrix.cost_per_correct[cell], self.matrix.ratio[cell]
+            cost, ratio = self.matrix.all_in[cell], self.matrix.ratio[cell]
             if math.isnan(cost):
                 return "not run" if math.isnan(self.matrix.rate[cell]) else "none correct"
             return f"{'★ ' if wins else ''}{self.report.money(cost)}\n{'' if math.isnan(ratio) else f'{ratio:,.1f}×'}"
         if role == _ROLE.ToolTipRole and not math.isnan(rate := self.matrix.rate[cell]):
-            return tip(f"{self.report.name(self.matrix.rows[cell[0]])}: {percent(rate)} correct")
+            close = " It is the cheapest here, but too close to call." if is_lowest and not wins else ""
+            return tip(f"{self.report.name(self.matrix.rows[cell[0]])}: {percent(rate)} correct.{close}")
         if role == _ROLE.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignCenter
         return theme.colours["winner"] if wins and role == _ROLE.BackgroundRole else None
@@ -92,19 +96,26 @@ class CategoryView(QWidget):
         self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 12)
         self.table.horizontalHeader().setMinimumSectionSize(self.fontMetrics().horizontalAdvance("★ $0.000000") + 8)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.table.horizontalHeader().sectionClicked.connect(self.choose)
         self.table.clicked.connect(lambda index: self.choose(index.column()))
         self.table.activated.connect(lambda index: None if self.table.underMouse() else self.choose(index.column()))
-        caption = label(_ABOUT, "muted", wrap=True)
+        self.caption = caption = label(_ABOUT, "muted", wrap=True)
         caption.setFont(theme.font(0.88))
         caption.setContentsMargins(10, 4, 10, 0)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(caption)
         layout.addWidget(self.table)
+        self.model.modelReset.connect(self._lay_out)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        modes = QHeaderView.ResizeMode
+        few = self.model.columnCount() <= _MOST_STRETCHED
+        self.table.horizontalHeader().setSectionResizeMode(modes.Stretch if few else modes.Interactive)
+        self.caption.setText(f"{_ABOUT} {self.model.matrix.limit if self.model.matrix else ''}".strip())
 
     def choose(self, column: int) -> None:
         """Filter every run table to a category, or clear that filter."""
