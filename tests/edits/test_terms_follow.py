@@ -42,7 +42,10 @@ def changed(report, document):
 
 def pasted(report, rows, at=0):
     block = {(at + row, column): text for row, own in enumerate(rows) for column, text in enumerate(own)}
-    return changed(report, cells.write_data(report.document, report.analysis, 0, table(report), block))
+    return changed(
+        report,
+        cells.write_data(report.document, report.analysis, 0, table(report).row_ids(), table(report).columns, block),
+    )
 
 
 def moved(report, place):

@@ -67,7 +67,7 @@ def test_a_category_s_winner_is_the_one_that_reads_as_the_lowest():
         (("b", 1, lambda n: n % 10 < 6), 100, 9, True),
         (("b", 2, lambda n: n % 10 < 8), 100, 0, True),
         (("b", 2, lambda n: True), 3, 100, False),
-        (("b", 1, lambda n: False), 20, 1, True),
+        (("b", 1, lambda n: n == 0), 20, 1, True),
     ],
 )
 def test_a_lead_is_clear_only_where_it_is_more_than_chance(rival, tasks, wrong_cost, clear):

@@ -60,6 +60,12 @@ class Column:
         return cls(pa.Array.from_buffers(TEXT, len(cells), buffers))
 
     @classmethod
+    def of_floats(cls, numbers: Floats) -> Column:
+        """Each number in the fewest digits that give it back."""
+        buffer = pa.py_buffer(np.ascontiguousarray(numbers, np.float64))
+        return cls(pc.cast(pa.Array.from_buffers(pa.float64(), len(numbers), [None, buffer]), TEXT))
+
+    @classmethod
     def repeat(cls, text: str, length: int) -> Column:
         """A column with the same text in every row."""
         return cls.of([text]).take(np.zeros(length, np.int64))

@@ -8,6 +8,7 @@ import numpy as np
 
 from percorrect.core import limits
 from percorrect.core.errors import InputError
+from percorrect.core.figures import shorten
 from percorrect.core.table import Ints
 from percorrect.document.cells import HEADER, Cell, spans
 from percorrect.document.value import Document
@@ -28,6 +29,9 @@ def set_cells(document: Document, source: int, texts: Mapping[Cell, str]) -> Doc
     changed = {cell: text for cell, text in texts.items() if text != cells.text(*cell)}
     if not changed:
         return document
+    for row, column in changed:
+        if row != HEADER and column in cells.formulas:
+            raise InputError(f"“{shorten(cells.title(column))}” is calculated. Change its formula, or what it uses.")
     edits = {**cells.edits}
     own = {column: dict(edits.get(column, {})) for column in {column for _, column in changed}}
     for (row, column), text in changed.items():

@@ -1,6 +1,7 @@
 """The buyer's edits of an older table, made again in a newer one."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from percorrect.catalog.names import identify
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.roles import Role
 from percorrect.document import editing
-from percorrect.document.cells import HEADER
+from percorrect.document.cells import HEADER, renumbered
 from percorrect.document.sources import Sheet, Source
 from percorrect.document.value import Document
 from percorrect.interpret.source import columns_of
@@ -31,6 +32,8 @@ def carry_edits(old: Sheet, new: Sheet, columns: Mapping[int, int], notices: lis
         document, columns[column] = editing.insert_column(document, 0, len(document.sources[0].sheet.cells.columns))
         document = document.with_role(0, columns[column], old.roles[column]) if column in old.roles else document
         document = document.with_filter(0, columns[column], old.where.get(column))
+    formulas = {columns[column]: renumbered(formula, columns) for column, formula in cells.formulas.items()}
+    document = document.with_sheet(0, cells=replace(document.sources[0].sheet.cells, formulas=formulas))
 
     def tell(code: Code, row: int, **details: str) -> None:
         label = cells.text(row, name) if name is not None else ""

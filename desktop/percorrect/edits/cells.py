@@ -18,11 +18,12 @@ from percorrect.document import editing
 from percorrect.document.cells import Cell, Cells
 from percorrect.document.value import Document
 from percorrect.edits import renames, terms
+from percorrect.edits.calculated import with_formula
 from percorrect.edits.typed import entered, typed_in
 from percorrect.interpret.boards.costs import column_unit
 from percorrect.interpret.columns.figures import peek
 from percorrect.interpret.source import Interpretation
-from percorrect.interpret.values import units
+from percorrect.interpret.values import formulas, units
 from percorrect.interpret.values.cells import read_figure
 
 # Text for each row and column, by position.
@@ -50,20 +51,26 @@ def add_rows(document: Document, source: Interpretation, count: int) -> tuple[Do
         and len(counts := columns.kept(Role.TASKS).coded[1]) == 1
     ):
         shown[columns.id(Role.TASKS)] = counts[0]
-    texts = {(row, column): text for row in ids for column, text in shown.items() if column in sheet.cells.columns}
+    typed = set(sheet.cells.columns) - sheet.cells.formulas.keys()
+    texts = {(row, column): text for row in ids for column, text in shown.items() if column in typed}
     return editing.set_cells(document, source.index, texts), ids
 
 
-def write_data(document: Document, analysis: Analysis, index: int, cells: Cells, block: Block) -> Document:
-    """With text put on the Data sheet, which showed `cells`. Beyond its edges, the table gets new rows and columns."""
-    source, rows, columns = analysis.catalog.sources[index], cells.row_ids(), list(cells.columns)
-    filled = [cell for cell, text in block.items() if text]
-    if (extra := max((row + 1 for row, _ in filled), default=0) - len(rows)) > 0:
+def write_data(
+    document: Document, analysis: Analysis, index: int, rows: Ints, shown: Sequence[int], block: Block
+) -> Document:
+    """With text put on the Data sheet, which showed the rows and columns with these ids.
+
+    Beyond its edges, the table gets new rows and columns. A formula is for its whole column.
+    """
+    source, columns = analysis.catalog.sources[index], list(shown)
+    while len(columns) <= max((column for (_, column), text in block.items() if text), default=0):
+        document, new = editing.insert_column(document, index, len(document.sources[index].sheet.cells.columns))
+        columns.append(new)
+    document, block = _with_formulas(document, index, columns, block)
+    if (extra := max((row + 1 for (row, _), text in block.items() if text), default=0) - len(rows)) > 0:
         document, added = add_rows(document, source, extra)
         rows = np.append(rows, added)
-    while len(columns) <= max((column for _, column in filled), default=0):
-        document, new = editing.insert_column(document, index, len(columns))
-        columns.append(new)
     meaning = {
         column: typed_in(source.columns, column) for column in {columns[c] for _, c in block if c < len(columns)}
     }
@@ -75,12 +82,49 @@ def write_data(document: Document, analysis: Analysis, index: int, cells: Cells,
     return write_cells(document, analysis, index, texts)
 
 
+def _with_formulas(document: Document, index: int, columns: Sequence[int], block: Block) -> tuple[Document, Block]:
+    """With the block's formulas, and what is left of the block."""
+    by_column, done = defaultdict(set), set()
+    for (_, place), text in block.items():
+        by_column[place].add(text.strip())
+    for place, (text, *others) in by_column.items():
+        if others or place >= len(columns):
+            continue
+        is_calculated = columns[place] in document.sources[index].sheet.cells.formulas
+        if is_calculated and not text and len(by_column) == 1:
+            raise InputError("A calculated cell cannot be cleared. Change its formula, or delete the column.")
+        if text.startswith("=") if is_calculated else len(by_column) == 1 and formulas.is_formula(text):
+            document = with_formula(document, index, columns[place], text)
+            done.add(place)
+    return document, {cell: text for cell, text in block.items() if cell[1] not in done}
+
+
+def rows_being_added(document: Document, analysis: Analysis) -> list[int]:
+    """The ids of the rows that the board for new rows has gained since the analysis."""
+    board = board_for_new_rows(analysis)
+    if not board or (cells := latest_cells(document, board)).size[0] <= board.grid.cells.size[0]:
+        return []
+    return [row for start, stop in cells.rows for row in range(max(start, board.grid.cells.size[0]), stop)]
+
+
+def latest_cells(document: Document, source: Interpretation) -> Cells:
+    """A source's cells with the edits made since it was read, if the document still has its table."""
+    latest = (own.sheet.cells for own in document.sources[source.index : source.index + 1])
+    return next((cells for cells in latest if cells.table is source.grid.cells.table), source.grid.cells)
+
+
 def write_ranking(
-    document: Document, analysis: Analysis, order: Ints, roles: Sequence[Role | None], block: Block
+    document: Document,
+    analysis: Analysis,
+    order: Ints,
+    roles: Sequence[Role | None],
+    block: Block,
+    being_added: Sequence[int] = (),
 ) -> Document:
     """With text put on the Ranking sheet, whose rows are in this `order` and whose columns show these `roles`.
 
-    Inputs go to the source cells behind them; rows beyond the last model go to the last leaderboard.
+    Inputs go to the source cells behind them; rows beyond the last model go to the last leaderboard, and first to
+    its rows with the ids in `being_added`, which the analysis does not know yet.
     """
     sources = analysis.catalog.sources
     inputs: dict[int, list[tuple[int, Role, str]]] = defaultdict(list)
@@ -88,7 +132,11 @@ def write_ranking(
     for (row, column), text in block.items():
         role = roles[column] if column < len(roles) else None
         if role and row >= len(order):
-            added += [(row - len(order), role, text)] if text and role is not Role.PRICE else []
+            added += (
+                [(row - len(order), role, text)]
+                if (text or row - len(order) < len(being_added)) and role is not Role.PRICE
+                else []
+            )
         elif role is Role.VENDOR:
             document, is_input = terms.said_of(document, analysis, [order[row]], vendor=text.strip() or None), True
         elif role is Role.PRICE:
@@ -97,7 +145,10 @@ def write_ranking(
             inputs[origin[0]].append((origin[1], role, text))
             costed += [int(order[row])] if role is Role.COST else []
     if added and (board := board_for_new_rows(analysis)):
-        document, ids = add_rows(document, board, max(row for row, _, _ in added) + 1)
+        ids = list(being_added)
+        if (extra := max(row for row, _, _ in added) + 1 - len(ids)) > 0:
+            document, fresh = add_rows(document, board, extra)
+            ids += fresh
         document = replace(document, name_filter="")  # or the new model could vanish while it is being typed
         inputs[board.index] += [(ids[row], role, text) for row, role, text in added]
     if not (inputs or is_input) and min(block)[0] < len(order):
@@ -132,7 +183,11 @@ def _write_inputs(
 ) -> Document:
     """By row id. Rates are percentages, and costs are in the ranking's unit and currency."""
     columns, unit, currency = source.columns, analysis.cost_unit, analysis.catalog.currency
-    holders, texts = dict(columns.roles.columns), {}
+    # A column for a role may have been added since the analysis.
+    holders, texts = (
+        {role: own for own, role in document.sources[source.index].sheet.roles.items()} | columns.roles.columns,
+        {},
+    )
     for row, role, typed in inputs:
         text = entered(typed, role, as_percent=role is Role.RATE)
         figure = read_figure(text)

@@ -29,6 +29,7 @@ _STARTS_FORMULA = re.compile(_FORMULA)
 # Where the list separator is a semicolon, Excel starts a new cell after one, even inside quotes.
 _LATER_FORMULA = re.compile(rf';(?="*{_FORMULA})')
 _MARKDOWN = re.compile(r"[\\|*_`<\[\]~&]|^[#>](?=.)|^[-+](?= )")
+_EXCEL = "urn:schemas-microsoft-com:office:excel"
 Rows = list[list[str]]
 
 
@@ -76,7 +77,7 @@ def html_table(rows: Rows, *, header: bool, text_columns: Iterable[int] = ()) ->
         hints = (as_text.get(place) or _as_number(cell) for place, cell in enumerate(row))
         cells = (f"<{tag}{hint}>{html.escape(inert(cell))}</{tag}>" for hint, cell in zip(hints, row, strict=True))
         lines.append(f"<tr>{''.join(cells)}</tr>")
-    return '<meta charset="utf-8"><table>' + "\n".join(lines) + "</table>"
+    return f'<html xmlns:x="{_EXCEL}"><meta charset="utf-8"><table>' + "\n".join(lines) + "</table></html>"
 
 
 def _as_number(cell: str) -> str:
@@ -86,7 +87,9 @@ def _as_number(cell: str) -> str:
     minus, sign, digits, decimals, suffix = parts.groups("")
     value = plain(float(minus + digits.replace(",", "") + decimals) / (100 if suffix == "%" else 1))
     code = f"{f'[${sign}]' if sign else ''}#,##0{re.sub('[0-9]', '0', decimals)}{'%' if suffix == '%' else ''}"
-    return f' x:num="{value}" sdval="{value}" sdnum="1033;1033;{code}"'
+    # Excel reads a format as CSS, in which every sign is escaped.
+    style = "mso-number-format:'{}'".format(re.sub(r"[#,.$\[\]]", r"\\\g<0>", code))
+    return f' x:num="{value}" style="{style}" sdval="{value}" sdnum="1033;1033;{code}"'
 
 
 def as_table(report: Report, hint: Callable[[Notice], str] = lambda _: "") -> str:

@@ -12,7 +12,7 @@ from percorrect.core.roles import PRICE_ROLES, Role
 from percorrect.core.table import Table
 from percorrect.document.cells import Cells
 from percorrect.document.sources import Sheet, Source
-from percorrect.interpret import masking
+from percorrect.interpret import calculated, masking
 from percorrect.interpret.boards.board import read_board
 from percorrect.interpret.columns import metrics, roles
 from percorrect.interpret.columns.answers import MOST_OPTIONS, Answers
@@ -51,7 +51,7 @@ class Interpretation:
 
 def columns_of(sheet: Sheet, index: int = 0) -> tuple[Grid, tuple[int, int] | None, Columns]:
     """A table's grid, its metric columns if it has such, and its columns by role with every row that is not blank."""
-    grid = Grid.of(sheet.cells)
+    grid = calculated.grid_of(sheet)
     long = metrics.find(grid, sheet)
     shaped = metrics.pivot(grid, sheet, *long) if long else grid
     assigned = roles.assign(shaped.titles, shaped.column, sheet.roles, sheet.benchmark)

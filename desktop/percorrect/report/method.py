@@ -15,6 +15,7 @@ from percorrect.document.cells import HEADER
 from percorrect.edits import saved_cells, saving
 from percorrect.edits.saved_cells import Fate
 from percorrect.interpret.source import Interpretation
+from percorrect.interpret.values import formulas
 from percorrect.report.report import Report
 
 # A label, and what there is to say under it.
@@ -179,7 +180,8 @@ def _changes(report: Report, own: Interpretation) -> Iterator[str]:
             yield f"Column “{shorten(masked(cells.table.title(column)))}” was deleted."
     for column in (column for column in cells.columns if fates[column] is not Fate.LEFT_OUT):
         if column >= len(cells.table.columns):
-            yield f"Column {title(column)} was added."
+            formula = f", as {masked(formulas.shown(cells, column))}" if column in cells.formulas else ""
+            yield f"Column {title(column)} was added{formula}."
         for row, text in sorted(cells.edits.get(column, {}).items()):
             was = cells.original(row, column)
             if row == HEADER and was:

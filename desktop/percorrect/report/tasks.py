@@ -25,7 +25,7 @@ class Show(Enum):
 
 
 class Results(NamedTuple):
-    """One model's, on some tasks. A sample is one repeat or one chain of retries, and there is none if it was not run."""
+    """One model's, on some tasks. A sample is one repeat or one chain of retries; a task not run has none."""
 
     samples: Floats
     passes: Floats

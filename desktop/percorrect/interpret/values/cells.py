@@ -24,6 +24,8 @@ _FIGURE_DECORATION = re.compile(
     r"|(?<=[\d%]) ?[↑↓▲▼][ \d.,%]*$|\\(?=[%$])|\\(?:textbf|mathbf|underline)|[{}]"
 )
 _NAME_DECORATION = re.compile(rf"^[\s{_EMOJI}]+|(?:[\s†‡{_EMOJI}]|\[\d\]|(?<=\S)[¹²³⁴-⁹])+$")
+# The apostrophe that keeps a spreadsheet from taking a CSV's text for a formula.
+_GUARD = re.compile(r"""(?:^|(?<=;))'(?="* ?[-=+@＝＋－＠])""")
 
 _DIGITS = r"(?:\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)"
 _FIGURE = re.compile(
@@ -85,8 +87,9 @@ class _Printed(NamedTuple):
 
 
 def read_name(text: str) -> str:
-    """A name as written, less bold, links, medals and daggers."""
+    """A name as written, less bold, links, medals, daggers and guards against formulas."""
     name = " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", unicodedata.normalize("NFC", text)).split())
+    name = _GUARD.sub("", name)
     if len(name) > 300:
         return name
     bare = _NAME_DECORATION.sub("", _LINK.sub(r"\1", name))

@@ -23,7 +23,7 @@ def encode(items: Sequence[T]) -> tuple[Ints, list[T]]:
 def read_names(column: Column) -> list[str]:
     """Each cell as a name. Only those with something that could be decoration are looked at one by one."""
     names = column.texts()
-    for row in np.flatnonzero(column.test("match_substring_regex", r"[^ -~]|[*`\[]|  |^ | $")).tolist():
+    for row in np.flatnonzero(column.test("match_substring_regex", r"[^ -~]|[*`\[']|  |^ | $")).tolist():
         names[row] = read_name(names[row])
     return names
 
