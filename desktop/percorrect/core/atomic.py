@@ -13,6 +13,7 @@ from percorrect.core.errors import InputError
 
 # A draft is named after its file, and must still fit where a name has at most 255 bytes.
 _NAME_LENGTH = 50
+Stamp = tuple[int, int, int] | None
 
 
 @contextmanager
@@ -43,3 +44,12 @@ def drafts(folder: Path) -> dict[Path, Path]:
     """The half-written files in a folder, which a crash leaves behind, each with the file that it was to become."""
     named = ((draft, re.fullmatch(r"\.(.+)\.[0-9a-f]{12}\.tmp", draft.name)) for draft in folder.glob(".*.tmp"))
     return {draft: folder / name[1] for draft, name in named if name}
+
+
+def stamp(path: Path) -> Stamp:
+    """What changes whenever a file is written, or None if there is no such file."""
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_mtime_ns, found.st_size, found.st_ino

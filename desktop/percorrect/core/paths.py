@@ -21,7 +21,7 @@ def _distinct(paths: list[Path]) -> dict[Path, Path]:
     namesakes = defaultdict(list)
     for path in paths:
         namesakes[path.name].append(path)
-    found = {}
+    found: dict[Path, Path] = {}
     for name, own in namesakes.items():
         folders = [list(map(_label, path.parents)) for path in own]
         levels = (level for level in zip(*folders, strict=False) if all(level) and len(set(level)) == len(own))

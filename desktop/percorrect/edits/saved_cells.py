@@ -109,8 +109,8 @@ def _kinds(errors: Column) -> Column:
     fits = [errors.test("match_substring_regex", marks, ignore_case=True) for marks in _ERROR_KINDS.values()]
     kinds = Column.of(_ERROR_KINDS).take(np.argmax(fits, axis=0))
     harmless = [*headers.vocabulary("outcomes", "no_error"), "yes", *_ERROR_KINDS]
-    stay = errors.test("match_substring_regex", f"(?i)^(?:{'|'.join(map(re.escape, harmless))})$")
-    stay = np.flatnonzero(stay | errors.test("match_substring_regex", _EXCEPTION_NAME))
+    is_harmless = errors.test("match_substring_regex", f"(?i)^(?:{'|'.join(map(re.escape, harmless))})$")
+    stay = np.flatnonzero(is_harmless | errors.test("match_substring_regex", _EXCEPTION_NAME))
     return kinds.put(stay, errors.take(stay))
 
 

@@ -32,10 +32,12 @@ from percorrect.interpret.values import headers
 Fates = dict[int, Fate]
 
 
-def write(document: Document, path: Path) -> None:
-    """Save a document, all or nothing."""
-    sources = tuple(_saved_source(document, source) for source in document.sources)
+def write(document: Document, path: Path) -> list[str]:
+    """Save a document, all or nothing. Gives the titles of the columns in use whose text was left out."""
+    left_out: list[str] = []
+    sources = tuple(_saved_source(document, source, left_out) for source in document.sources)
     storage.write(replace(document, sources=sources), path)
+    return list(dict.fromkeys(left_out))
 
 
 def fates(document: Document, read: Interpretation) -> Fates:
@@ -118,12 +120,14 @@ def _are_own_files(cells: Cells, column: int, source: Source) -> bool:
     return all(name in names for name in cells.table.columns[column].coded[1].texts()[: len(names) + 1])
 
 
-def _saved_source(document: Document, source: Source) -> Source:
+def _saved_source(document: Document, source: Source, left_out: list[str]) -> Source:
     sheets = []
     for sheet in source.sheets:
         progress.report(f"Choosing what to save of {source.name}")
         found = _fates(document, source, sheet, *columns_of(sheet)[1:])
         sheets.append(sheet if found is None else _saved_sheet(sheet, found))
+        if found and sheet is source.sheet:
+            left_out += [sheet.cells.title(column) for column, fate in found.items() if fate is Fate.LEFT_OUT]
     return replace(source, sheets=tuple(sheets))
 
 

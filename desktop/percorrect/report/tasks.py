@@ -23,6 +23,11 @@ class Show(Enum):
     DISAGREE = "Where two disagree"
     NONE_PASSED = "That none passed"
 
+    @property
+    def models(self) -> int:
+        """How many models it is about."""
+        return {Show.FAILED: 1, Show.DISAGREE: 2}.get(self, 0)
+
 
 class Results(NamedTuple):
     """One model's, on some tasks. A sample is one repeat or one chain of retries; a task not run has none."""

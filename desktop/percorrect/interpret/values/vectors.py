@@ -60,7 +60,7 @@ class Values:
 
     def failing(self, where: Mask, fault: Fault) -> "Values":
         """With a fault in those of these rows that have none yet."""
-        return self._with_faults(np.where(where, np.array(fault, object), None) if where.any() else None)
+        return self._with_faults(np.where(where, np.array(fault, object), np.array(None)) if where.any() else None)
 
     def _with_faults(self, more: NDArray[np.object_] | None) -> "Values":
         if more is None:

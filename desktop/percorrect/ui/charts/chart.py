@@ -153,7 +153,7 @@ class Chart(QWidget):
     def dots(self, x: Floats, y: Floats, rows: Ints, brush: object, size: object, pen: object = None) -> None:
         """Draw candidates' points."""
         self.add(pg.ScatterPlotItem(x, y, brush=brush, size=size, pen=pg.mkPen(pen)))
-        self.keep_clear(self.pixels(x, y), 1.0)
+        self.keep_clear(self.pixels(x, y), labels.POINT)
         self.answer(self.pixels(x, y), rows)
 
     def keep_clear(self, spots: Floats, weight: float) -> None:

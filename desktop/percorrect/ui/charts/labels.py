@@ -14,7 +14,9 @@ from percorrect.ui.controls.widgets import fit_name
 
 _GAP, _KEY, _WIDEST = 8, 7, 215
 # How far above or below its point a label may stand.
-_RISES = np.array([0, -11, 11, -22, 22, -36, 36, -52, 52, -70, 70])
+_RISES = np.array([0, -11, 11, -22, 22, -36, 36, -52, 52, -70, 70, -92, 92, -118, 118])
+# The weight of a mark that no label may cover, and the room that it is left.
+POINT, _POINT_REACH = 1.0, 5
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Label:
 
 
 def place(labels: Sequence[Label], bounds: QRectF, marks: Floats, weights: Floats) -> list[Label]:
-    """Labels in order of importance, each near its point where it hides little of `marks`, or else left out."""
+    """Labels in order of importance, each near its point where it hides no other and little of `marks`, or left out."""
     placed: list[Label] = []
     taken = np.array([[label.anchor.x(), label.anchor.y(), 6, 6] for label in labels]).reshape(-1, 4)
     for label in labels:
@@ -41,7 +43,11 @@ def place(labels: Sequence[Label], bounds: QRectF, marks: Floats, weights: Float
         centres = np.array([(left, top) for top in down for left in across])
         distance = np.hypot(*np.maximum(np.abs(centres - (x, y)) - half, 0).T)
         cost = np.maximum(distance - _GAP - 4, 0) / 25 + np.abs(centres[:, 1] - y) / 200
-        cost += _overlaps(centres, half, marks, 3) @ weights
+        hidden = _overlaps(centres, half, marks, np.where(weights >= POINT, _POINT_REACH, 3)[:, None])
+        cost += hidden @ weights
+        covers_point = hidden[:, weights >= POINT].any(axis=1)
+        # Only the most important label is worth a hidden point, and only if it fits nowhere else.
+        cost[covers_point] += 1e6 if label is labels[0] else np.inf
         cost[_overlaps(centres, half, taken[:, :2], taken[:, 2:]).any(axis=1)] = np.inf
         if np.isfinite(cost.min()):
             centre = centres[cost.argmin()]

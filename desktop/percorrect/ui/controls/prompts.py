@@ -180,15 +180,26 @@ def ask_to_save(parent: QWidget, name: str) -> bool | None:
 
 def ask_to_confirm(parent: QWidget, guess: str, questions: str, going_on: str, unsure: str = "") -> bool | None:
     """Whether a table was read rightly: True if so, False to go on `unsure`, and None to go back."""
+    return _ask_either(parent, f"Is this how the table reads?\n\n{guess}\n\n{questions}", going_on, unsure)
+
+
+def ask_to_overwrite(parent: QWidget, name: str) -> bool | None:
+    """Whether to save over another's changes: True if so, False for a copy, and None to go back."""
+    changed = f"“{shorten(name)}” has changed since it was opened or saved here, perhaps in another window."
+    as_copy = _ask_either(parent, f"{changed}\n\nOverwriting it loses those changes.", "Save a copy…", "Overwrite it")
+    return None if as_copy is None else not as_copy
+
+
+def _ask_either(parent: QWidget, question: str, first: str, second: str) -> bool | None:
     box = QMessageBox(QMessageBox.Icon.Question, "percorrect", "", QMessageBox.StandardButton.Cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"Is this how the table reads?\n\n{guess}\n\n{questions}")
-    yes = box.addButton(going_on, QMessageBox.ButtonRole.AcceptRole)
-    later = box.addButton(unsure, QMessageBox.ButtonRole.ActionRole) if unsure else None
+    box.setText(question)
+    yes = box.addButton(first, QMessageBox.ButtonRole.AcceptRole)
+    other = box.addButton(second, QMessageBox.ButtonRole.ActionRole) if second else None
     box.exec()
     clicked = box.clickedButton()
     box.deleteLater()
-    return True if clicked is yes else False if later and clicked is later else None
+    return True if clicked is yes else False if other and clicked is other else None
 
 
 def _ask(parent: QWidget, question: str, buttons: QMessageBox.StandardButton) -> QMessageBox.StandardButton:

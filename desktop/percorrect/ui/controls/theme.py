@@ -34,6 +34,8 @@ _COLOURS = {
     "bad": ("#b3261e", "#ff9a91"),
     "edited": ("#c76a00", "#f2a744"),
 }
+# Drawn in colours that show on both schemes, as the style's own black ones do not.
+_PICTURES = ("arrow", "tick", "back", "forward", "up")
 SCHEMES = ("system", "light", "dark")
 
 # The colours in force. Painting code reads this, so a change of theme needs only a repaint.
@@ -83,7 +85,8 @@ def apply() -> None:
     application.setPalette(palette)
     resources = files("percorrect.resources")
     sheet = Template((resources / "style.qss").read_text(encoding="utf-8"))
-    application.setStyleSheet(sheet.safe_substitute(names, arrow=str(resources / "arrow.svg").replace("\\", "/")))
+    pictures = {name: str(resources / f"{name}.svg").replace("\\", "/") for name in _PICTURES}
+    application.setStyleSheet(sheet.safe_substitute(names | pictures))
 
 
 def font(scale: float = 1, *, bold: bool = False) -> QFont:

@@ -22,7 +22,7 @@ def tip(text: str) -> str:
 
 def fit_name(name: str, metrics: QFontMetrics, room: int) -> str:
     """A name cut to fit: its agent first, and then its middle, since names differ most at their ends."""
-    parts = re.fullmatch(r"(.{9,}?)( \(.*| \+ .*)", name)
+    parts = re.fullmatch(r"(.{9,}?)( \+ .*)", name)
     if parts and len(parts[2]) > len(parts[1]) and metrics.horizontalAdvance(name) > room:
         name = f"{parts[1][:4].rstrip(' -')}…{parts[2]}"
     return metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)

@@ -1,22 +1,38 @@
 """The Data sheet: one source's table as it came, with the user's edits."""
 
 from collections.abc import Callable, Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from percorrect.core import progress
 from percorrect.core.reasons import Reason
 from percorrect.core.roles import Role
 from percorrect.core.table import Ints, Mask, Table
 from percorrect.document.cells import Cells
+from percorrect.document.sources import Sheet
 from percorrect.document.value import Change
 from percorrect.edits import cells as edits
+from percorrect.edits import saving
 from percorrect.edits.cells import Block
+from percorrect.edits.saved_cells import Fate
 from percorrect.formats.layout import is_value
-from percorrect.interpret.columns.grid import Grid
+from percorrect.interpret.calculated import Calculator, grid_of
 from percorrect.interpret.source import Interpretation
+from percorrect.interpret.values import formulas
+from percorrect.interpret.values.vectors import FLAG, SIGNS, Values
 from percorrect.report import wording
-from percorrect.ui.grid.model import Heading, Look, SheetModel, edit_note
+from percorrect.ui.grid.arrangement import Arrangement, sorted_rows
+from percorrect.ui.grid.model import Amounts, Heading, Look, SheetModel, edit_note
 from percorrect.ui.state.store import Store
+
+_NO_SHEET = Sheet(Cells.of(Table((), ())))
+_SAVED = {
+    Fate.LEFT_OUT: "Its text is not saved or exported, since a log can hold secrets. Keep it from this menu.",
+    Fate.CODES: "Its text is saved only as codes, since a log can hold secrets. Keep it from this menu.",
+    Fate.FIGURES: "Its figures, flags and dates are saved, and no other text.",
+    **dict.fromkeys((Fate.KINDS, Fate.MARKED_KINDS), "Each error is saved as its kind, without its text."),
+}
 
 
 class DataModel(SheetModel):
@@ -27,99 +43,203 @@ class DataModel(SheetModel):
         # Which source is shown, how it was last read, and its cells as they are now.
         self.shown = 0
         self.source: Interpretation | None = None
-        self.grid = Grid.of(Cells.of(Table((), ())))
+        self._sheet, self.grid = _NO_SHEET, grid_of(_NO_SHEET)
+        # The position in the grid of each row on the sheet, and the id of each column.
+        self.rows: Ints = np.empty(0, np.intp)
+        self.columns: list[int] = []
+        self.fates: saving.Fates = {}
         self._flaws: dict[int, Reason] = {}
+        self._arrangements: WeakKeyDictionary[Table, Arrangement] = WeakKeyDictionary()
+        self._is_arranged = True
+        self._calculated: dict[tuple[int, range], list[tuple[str, str]]] = {}
+
+    @property
+    def arrangement(self) -> Arrangement:
+        """How the table is sorted, and which of its rows and columns are shown. Call `rearranged` after a change."""
+        return self._arrangements.setdefault(self.grid.cells.table, Arrangement())
+
+    def rearranged(self) -> None:
+        """Have the next `follow` take up a changed arrangement."""
+        self._is_arranged = False
 
     def follow(self) -> None:
         self.report = self.store.report
-        sources, latest = self.report.sources, self.store.document.sources
+        sources = self.report.sources
         self.shown = max(0, min(self.shown, len(sources) - 1))
         source = sources[self.shown] if sources else None
-        grid = source.grid if source else Grid.of(Cells.of(Table((), ())))
-        for cells in (own.sheet.cells for own in latest[self.shown : self.shown + 1]):
-            if cells is not grid.cells and cells.table is grid.cells.table:
-                grid = self.grid if self.grid.cells is cells else Grid.of(cells)
-        if source is self.source and grid is self.grid:
+        sheet, grid = (source.source.sheet, source.grid) if source else (_NO_SHEET, grid_of(_NO_SHEET))
+        if source and edits.latest_cells(self.store.document, source) is not grid.cells:
+            sheet = self.store.document.sources[self.shown].sheet
+            grid = self.grid if self._sheet is sheet else grid_of(sheet)
+        if source is self.source and grid is self.grid and self._is_arranged:
             return
+        arrangement = self._arrangements.setdefault(grid.cells.table, Arrangement())
+        rows = arrangement.rows(grid.ids)
+        columns = [column for column in grid.titles if column not in arrangement.hidden] or list(grid.titles)
+        if source is not self.source:
+            self.fates = saving.fates(self.report.document, source) if source else {}
 
         def swap() -> None:
-            self.source, self.grid, self._flaws = source, grid, grid.flaws()
+            self.source, self._sheet, self.grid, self._flaws = source, sheet, grid, grid.flaws()
+            self.rows, self.columns, self._calculated, self._is_arranged = rows, columns, {}, True
             name = source.columns.roles.columns.get(Role.NAME) if source else None
-            self.name_column = grid.cells.columns.index(name) if name in grid.titles and name is not None else 0
+            self.name_column = columns.index(name) if name is not None and name in columns else 0
+            last = arrangement.frozen
+            self.frozen = range(columns.index(last) + 1) if last is not None and last in columns else None
 
-        headings = [_heading(source, grid, column) for column in grid.titles] if source else []
-        self._swap(len(grid) + 1 if source else 0, headings, swap)
+        headings = [self._heading(source, grid.cells, grid.ids[:8], own, arrangement) for own in columns if source]
+        self._swap(len(rows) + 1 if source else 0, headings, swap)
+
+    def _heading(
+        self, source: Interpretation, cells: Cells, first: Ints, column: int, arrangement: Arrangement
+    ) -> Heading:
+        role, fate = source.role_of(column) or Role.IGNORE, self.fates.get(column, Fate.WHOLE)
+        texts = [cells.text(row, column) for row in first.tolist()]
+        is_calculated = column in cells.formulas
+        figures = (is_calculated or sum(map(is_value, texts)) > sum(map(bool, texts)) / 2) and role is not Role.NAME
+        marks = {
+            ", filtered": column in source.columns.sheet.where,
+            ", not saved": fate in (Fate.LEFT_OUT, Fate.CODES),
+            ", kept": column in source.columns.sheet.kept,
+        }
+        note = f"{role.label}{''.join(mark for mark, holds in marks.items() if holds)} ▾"
+        about = [
+            cells.title(column),
+            formulas.shown(cells, column) if is_calculated else "",
+            f"Role: {role.label}. Click to set the role, sort, filter, hide or freeze.",
+            _SAVED.get(fate, ""),
+        ]
+        by, direction = arrangement.sorted_by or (None, 0)
+        return Heading(cells.title(column), "\n".join(filter(None, about)), figures, note, direction * (by == column))
 
     @property
     def _reading(self) -> Interpretation | None:
         """The source's reading, if its rows are the ones that are shown."""
-        return self.source if self.source and self.source.columns.grid is self.grid else None
+        return self.source if self.source and self.source.grid is self.grid and not self.source.metric_columns else None
 
-    def _problem(self, row: int, column: int) -> str:
+    def ids(self, rows: Ints | slice) -> Ints:
+        """The ids of the rows at these positions, without the blank one."""
+        return self.grid.ids[self.rows[rows if isinstance(rows, slice) else rows[rows < len(self.rows)]]]
+
+    def _problem(self, at: int, column: int) -> str:
         problems = self._reading.findings.problems.get(column) if self._reading else None
-        return wording.because(self._flaws.get(row) or (None if problems is None else problems[row]))
+        return wording.because(self._flaws.get(at) or (None if problems is None else problems[at]))
 
-    def _counts(self, row: int) -> bool:
+    def _counts(self, at: int) -> bool:
         if not self._reading:
             return True
         rows = self._reading.columns.rows
-        at = np.searchsorted(rows, row)
-        return bool(at < len(rows) and rows[at] == row)
+        place = np.searchsorted(rows, at)
+        return bool(place < len(rows) and rows[place] == at)
+
+    def _texts(self, column: int, rows: range) -> list[tuple[str, str]]:
+        """Each cell's text, and the cause of a formula's error. Only these rows are calculated."""
+        cells, ids = self.grid.cells, self.ids(slice(rows.start, rows.stop))
+        if column not in cells.formulas:
+            return [(cells.text(row, column), "") for row in ids.tolist()]
+        if (column, rows) not in self._calculated:
+            if len(self._calculated) > 200:
+                self._calculated.clear()
+            calculator = Calculator.for_rows(self._sheet, ids)
+            texts, faults = calculator.cells(column).texts(), calculator.values(column).faults
+            causes = [""] * len(ids) if faults is None else [fault.cause if fault else "" for fault in faults]
+            self._calculated[column, rows] = list(zip(texts, causes, strict=True))
+        return self._calculated[column, rows]
 
     def looks(self, column: int, rows: range) -> Sequence[Look]:
-        cells, column = self.grid.cells, self.grid.cells.columns[column]
+        cells, column = self.grid.cells, self.columns[column]
         used, looks = bool(self.source and self.source.role_of(column)), []
-        for row, row_id in zip(rows, self.grid.ids[rows.start : rows.stop].tolist(), strict=False):
-            problem = self._problem(row, column)
-            ink = "bad" if problem else "faint" if not self._counts(row) else "text" if used else "muted"
-            mark = "bad" if problem else "edited" if cells.edited(row_id, column) else ""
-            looks.append(Look(cells.text(row_id, column)[:300], ink, "error" if problem else "", mark=mark))
-        return looks + [Look()] * (len(rows) - len(looks))
+        fill = "computed" if column in cells.formulas else ""
+        for at, (text, cause) in zip(
+            self.rows[rows.start : rows.stop].tolist(), self._texts(column, rows), strict=True
+        ):
+            problem = cause or self._problem(at, column)
+            ink = "bad" if problem else "faint" if not self._counts(at) else "text" if used or fill else "muted"
+            mark = "bad" if problem else "edited" if cells.edited(int(self.grid.ids[at]), column) else ""
+            looks.append(Look(text[:300], ink, "error" if problem else fill, mark=mark))
+        return looks + [Look(fill=fill)] * (len(rows) - len(looks))
+
+    def row_number(self, row: int) -> str:
+        return str(self.rows[row] + 1) if row < len(self.rows) else "+"
 
     def copier(self, rows: Ints, columns: Sequence[int]) -> Callable[[], list[list[str]]]:
-        grid = self.grid
-        ids, rows = [grid.cells.columns[column] for column in columns], rows[rows < len(grid)]
+        grid, ids, rows = (
+            self.grid,
+            [self.columns[column] for column in columns],
+            self.rows[rows[rows < len(self.rows)]],
+        )
         return lambda: [list(row) for row in zip(*(grid.column(c).take(rows).texts() for c in ids), strict=True)]
 
+    def _reader(self, column: int, rows: Ints) -> Callable[[], Values]:
+        """A function, safe on any thread, that gives the values at these positions of the grid."""
+        sheet, grid = self._sheet, self.grid
+        if len(rows) <= 1_000:
+            return lambda: Calculator.for_rows(sheet, grid.ids[rows]).values(column)
+        return lambda: Calculator(sheet, lambda own: grid.column(own).take(rows), len(rows)).values(column)
+
+    def adder(self, rows: Ints, column: int) -> Callable[[], Amounts]:
+        read = self._reader(self.columns[column], self.rows[rows[rows < len(self.rows)]])
+
+        def amounts() -> Amounts:
+            values = read()
+            known = ~np.isnan(values.number)
+            summed = known & (values.sign != FLAG)
+            signs = {SIGNS[sign] for sign in np.flatnonzero(np.bincount(values.sign[summed]))}
+            filled = known | values.is_word | (False if values.faults is None else values.faults.astype(bool))
+            return Amounts(int(filled.sum()), values.number[summed], signs)
+
+        return amounts
+
+    def sorter(self, column: int, direction: int) -> Callable[[], Ints]:
+        """A function, safe on any thread, that gives the rows' ids in a column's order. Equals keep their order."""
+        grid, rows = self.grid, Arrangement(order=self.arrangement.order).rows(self.grid.ids)
+        read = self._reader(column, np.arange(len(grid)))
+
+        def order() -> Ints:
+            values = read()
+            texts = values.text.take(rows) if values.text and values.is_word.any() else None
+            return grid.ids[rows[sorted_rows(values.number[rows], texts, direction)]]
+
+        return order
+
     def edit_text(self, row: int, column: int) -> str | None:
-        cells = self.grid.cells
-        return cells.text(int(self.grid.ids[row]), cells.columns[column]) if row < len(self.grid) else ""
+        cells, column = self.grid.cells, self.columns[column]
+        if column in cells.formulas:
+            return formulas.shown(cells, column)
+        return cells.text(int(self.grid.ids[self.rows[row]]), column) if row < len(self.rows) else ""
 
     def tooltip(self, row: int, column: int) -> str:
-        if row >= len(self.grid):
+        if row >= len(self.rows):
             return "Type here to add a row."
-        cells, row_id, column = self.grid.cells, int(self.grid.ids[row]), self.grid.cells.columns[column]
-        text, original = cells.text(row_id, column), cells.original(row_id, column)
+        cells, at, column = self.grid.cells, int(self.rows[row]), self.columns[column]
+        row_id, (text, cause) = int(self.grid.ids[at]), self._texts(column, range(row, row + 1))[0]
         lines = [
-            text if len(text) > 24 else "",
-            f"Not used: {problem}." if (problem := self._problem(row, column)) else "",
-            edit_note(original) if cells.edited(row_id, column) else "",
-            "" if self._counts(row) or not text else "This row is filtered out of the ranking.",
+            formulas.shown(cells, column) if column in cells.formulas else text if len(text) > 24 else "",
+            cause or (f"Not used: {problem}." if (problem := self._problem(at, column)) else ""),
+            edit_note(cells.original(row_id, column)) if cells.edited(row_id, column) else "",
+            "" if self._counts(at) or not text else "This row is filtered out of the ranking.",
         ]
         return "\n".join(filter(None, lines))
 
+    def explanation(self, row: int, column: int) -> str:
+        return next((cause for _, cause in self._texts(self.columns[column], range(row, row + 1))), "")
+
     def filled(self, column: int) -> Mask:
-        return np.append(self.grid.column(self.grid.cells.columns[column]).filled, False)
+        return np.append(self.grid.column(self.columns[column]).filled[self.rows], False)
 
     def writer(self) -> Callable[[Block], Change]:
-        analysis, index, cells = self.report.analysis, self.shown, self.grid.cells
-        return lambda block: lambda document: edits.write_data(document, analysis, index, cells, block)
+        analysis, index, rows, columns = self.report.analysis, self.shown, self.ids(slice(None)), self.columns
+        return lambda block: lambda document: edits.write_data(document, analysis, index, rows, columns, block)
 
     def anchor(self, rows: Ints) -> Callable[[], Ints]:
         """As in a spreadsheet, the cursor keeps its position here."""
         return lambda: np.minimum(rows, self.rowCount() - 1)
 
-    def matches(self, text: str) -> Ints:
-        found = [
-            self.grid.column(column).test("match_substring", text, ignore_case=True) for column in self.grid.titles
-        ]
-        return np.flatnonzero(np.column_stack(found))
+    def finder(self, text: str) -> Callable[[], Ints]:
+        grid, rows, columns = self.grid, self.rows, self.columns
 
+        def has_text(column: int) -> Mask:
+            progress.report("Finding")
+            return grid.column(column).test("match_substring", text, ignore_case=True)[rows]
 
-def _heading(source: Interpretation, grid: Grid, column: int) -> Heading:
-    role = source.role_of(column) or Role.IGNORE
-    cells = [grid.cells.text(row, column) for row in grid.ids[:8].tolist()]
-    figures = sum(map(is_value, cells)) > sum(map(bool, cells)) / 2 and role is not Role.NAME
-    note = f"{role.label}{', filtered' if column in source.columns.sheet.where else ''} ▾"
-    about = f"{grid.title(column)}\nRole: {role.label}. Click to set the role, or to filter by this column."
-    return Heading(grid.title(column), about, figures, note)
+        return lambda: np.flatnonzero(np.column_stack(list(map(has_text, columns))))

@@ -15,7 +15,9 @@ from PySide6.QtWidgets import (
 )
 
 from percorrect.core.errors import InputError
+from percorrect.core.table import Ints
 from percorrect.document import editing
+from percorrect.ui.controls import theme
 from percorrect.ui.controls.widgets import Index, TextBox
 from percorrect.ui.grid.model import SheetModel
 from percorrect.ui.grid.view import SheetView
@@ -40,6 +42,7 @@ class _Editors(QStyledItemDelegate):
         model, row, column = self._view.sheet, index.row(), index.column()
         editor = TextBox(parent)
         editor.setMaxLength(2**30)
+        editor.setFont(theme.font(self._view.zoom))
         editor.setAccessibleName(model.headings[column].title)
         editor.setText(before := model.edit_text(row, column) or "")
         bound = model.writer()
@@ -100,6 +103,8 @@ class EditableView(SheetView):
         super().closeEditor(editor, hint)
         self._editors.flush()
         self._editors.typing = False
+        if self.sheet.reorders:
+            self.follow()
 
     def open_editor(self, text: str | None = None) -> None:
         """Edit the cell at the cursor in place, from this text or its own."""
@@ -133,6 +138,8 @@ class EditableView(SheetView):
         current = self.currentIndex()
         if self.state() == QAbstractItemView.State.EditingState or not current.isValid():
             super().keyPressEvent(event)
+        elif key in _ENTER and self.sheet.leads_on:
+            self.doubleClicked.emit(current)
         elif key in _ENTER:
             self.step(key, -1 if modifiers & Qt.KeyboardModifier.ShiftModifier else 1, 0)
         elif key == _KEY.Key_Tab:
@@ -214,11 +221,9 @@ class EditableView(SheetView):
         block = {(top + down, left + across): text for down, row in enumerate(rows) for across, text in enumerate(row)}
         self.sheet.write("Paste", dict.fromkeys(cells, rows[0][0]) or block)
 
-    def find_next(self, text: str, *, backwards: bool = False) -> bool:
-        """Go to the next cell that holds the text, round the end if need be."""
-        found, width = self.sheet.matches(text), self.sheet.columnCount()
-        if len(found):
-            here = self.currentIndex().row() * width + self.currentIndex().column()
-            at = np.searchsorted(found, here, "left") - 1 if backwards else np.searchsorted(found, here, "right")
-            self.go_to(*divmod(int(found[at % len(found)]), width))
-        return bool(len(found))
+    def go_to_next(self, cells: Ints, *, backwards: bool = False) -> None:
+        """Go to the next of the cells that were found, round the end if need be."""
+        width = self.sheet.columnCount()
+        here = self.currentIndex().row() * width + self.currentIndex().column()
+        at = np.searchsorted(cells, here, "left") - 1 if backwards else np.searchsorted(cells, here, "right")
+        self.go_to(*divmod(int(cells[at % len(cells)]), width))

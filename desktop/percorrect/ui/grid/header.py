@@ -1,7 +1,7 @@
 """Headers that paint themselves. Qt's own ask the model about every selected cell."""
 
-from PySide6.QtCore import QPointF, QRect, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtCore import QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from percorrect.ui.controls import theme
@@ -9,11 +9,19 @@ from percorrect.ui.grid.model import Heading, SheetModel
 
 PADDING = 7
 _ARROW = 11
+_MOST_HELD = 0.8
 
 
-def sticky_shift(header: QHeaderView, model: SheetModel) -> int:
-    """How far the name column is held to the right of where scrolling has taken it."""
-    return max(0, -header.sectionViewportPosition(model.name_column)) if model.headings else 0
+def held_columns(header: QHeaderView, model: SheetModel) -> dict[int, int]:
+    """The left edge of each frozen column that scrolling would have taken further. They never fill the sheet."""
+    held, edge = {}, 0
+    for column in (model.frozen or [model.name_column]) if model.headings else ():
+        if edge and edge + header.sectionSize(column) > header.width() * _MOST_HELD:
+            break
+        if header.sectionViewportPosition(column) < edge:
+            held[column] = edge
+        edge += header.sectionSize(column)
+    return held
 
 
 def two_lines(title: str, metrics: QFontMetrics) -> list[str]:
@@ -26,15 +34,23 @@ def two_lines(title: str, metrics: QFontMetrics) -> list[str]:
 class ColumnHeader(QHeaderView):
     """Two lines: a wrapped title, or a title over its role."""
 
+    column_clicked = Signal(int)
+
     def __init__(self, model: SheetModel, view: QTableView) -> None:
         super().__init__(Qt.Orientation.Horizontal, view)
         self._sheet = model
-        self._fonts = (theme.font(0.92), theme.font(0.92, bold=True))
+        self.set_zoom(1)
         self.setSectionsClickable(True)
+        self._released_at = 0
+        self.sectionClicked.connect(lambda: self.column_clicked.emit(self.section_at(self._released_at)))
         self.setSectionsMovable(True)
         self.setHighlightSections(False)
         self.setMinimumSectionSize(28)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+
+    def set_zoom(self, zoom: float) -> None:
+        """Write larger or smaller."""
+        self._fonts = (theme.font(0.92 * zoom), theme.font(0.92 * zoom, bold=True))
 
     def _lines(self, heading: Heading) -> tuple[list[str], QFontMetrics]:
         metrics = QFontMetrics(self._fonts[bool(heading.sorted or heading.note)])
@@ -55,9 +71,18 @@ class ColumnHeader(QHeaderView):
                 left, width = self.sectionViewportPosition(section), self.sectionSize(section)
                 if -width < left < self.width():
                     self.paintSection(painter, QRect(left, 0, width, self.height()), section)
-            if sticky_shift(self, self._sheet):
-                name = self._sheet.name_column
-                self.paintSection(painter, QRect(0, 0, self.sectionSize(name), self.height()), name)
+            for section, left in held_columns(self, self._sheet).items():
+                self.paintSection(painter, QRect(left, 0, self.sectionSize(section), self.height()), section)
+
+    def section_at(self, x: int) -> int:
+        """The column that is seen at a position, or -1."""
+        held = held_columns(self, self._sheet).items()
+        return next((own for own, left in held if 0 <= x - left < self.sectionSize(own)), self.logicalIndexAt(x))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """A click is for the column that is seen, and not for one that has scrolled under it."""
+        self._released_at = int(event.position().x())
+        super().mouseReleaseEvent(event)
 
     def paintSection(self, painter: QPainter, area: QRect, section: int) -> None:
         heading = self._sheet.headings[section]
@@ -93,21 +118,30 @@ class ColumnHeader(QHeaderView):
 class RowHeader(QHeaderView):
     """Row numbers."""
 
-    def __init__(self, view: QTableView) -> None:
+    def __init__(self, model: SheetModel, view: QTableView) -> None:
         super().__init__(Qt.Orientation.Vertical, view)
+        self._sheet = model
         self.setSectionsClickable(True)
         self.setHighlightSections(False)
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setMinimumSectionSize(10)
-        self.setDefaultSectionSize(self.fontMetrics().height() + 10)
+        self.set_zoom(1)
+
+    def set_zoom(self, zoom: float) -> None:
+        """Make the rows higher or lower."""
+        self._font = theme.font(zoom)
+        self.setDefaultSectionSize(QFontMetrics(self._font).height() + round(10 * zoom))
 
     def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance(f"{max(self.count(), 10)}") + 2 * PADDING, 100)
+        last = self._sheet.row_number(self.count() - 2) if self.count() > 1 else ""
+        digits = max(2, len(last), len(str(self.count())))
+        return QSize(QFontMetrics(self._font).horizontalAdvance("0" * digits) + 2 * PADDING, 100)
 
     def paintSection(self, painter: QPainter, area: QRect, section: int) -> None:
         painter.fillRect(area, theme.colours["header"])
         painter.setPen(theme.colours["muted"])
-        text = "+" if section == self.count() - 1 else str(section + 1)
+        painter.setFont(self._font)
+        text = self._sheet.row_number(section)
         painter.drawText(
             area.adjusted(0, 0, -PADDING, 0), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text
         )

@@ -1,4 +1,4 @@
-"""What the two sheets' models share."""
+"""What the sheets' models share."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
-from percorrect.core.table import Ints, Mask
+from percorrect.core.table import Floats, Ints, Mask
 from percorrect.document.value import Change
 from percorrect.edits.cells import Block
 from percorrect.ui.controls.widgets import ROOT, Index, tip
@@ -42,18 +42,29 @@ class Heading(NamedTuple):
     sorted: int = 0
 
 
+class Amounts(NamedTuple):
+    """What some cells hold: how many are filled, the numbers among them, and their currencies, "%" or ""."""
+
+    cells: int
+    numbers: Floats
+    signs: set[str]
+
+
 class SheetModel(QAbstractTableModel):
     """Views paint from `looks`, a column at a time; Qt's own `data` serves editors, tooltips and screen readers."""
 
     # Whether an edit can move its row.
     reorders = False
+    # Whether Enter and a double click lead from a cell to another sheet.
+    leads_on = False
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.store = store
         self.report = store.report
         self.headings: list[Heading] = []
-        # The column that stays in view.
+        # The columns that stay in view; with None, the one with the names does.
+        self.frozen: range | None = None
         self.name_column = 0
         self._rows = self._columns = 0
 
@@ -67,6 +78,18 @@ class SheetModel(QAbstractTableModel):
 
     def copier(self, rows: Ints, columns: Sequence[int]) -> Callable[[], list[list[str]]]:
         """A function, safe on any thread, that gives these cells as text."""
+        raise NotImplementedError
+
+    def adder(self, rows: Ints, column: int) -> Callable[[], Amounts]:
+        """A function, safe on any thread, that gives what these cells hold."""
+        raise NotImplementedError
+
+    def row_number(self, row: int) -> str:
+        """What stands beside a row."""
+        return str(row + 1)
+
+    def explanation(self, row: int, column: int) -> str:
+        """The sum behind a cell, or why it has no value, in one line; or ""."""
         raise NotImplementedError
 
     def edit_text(self, row: int, column: int) -> str | None:
@@ -89,8 +112,8 @@ class SheetModel(QAbstractTableModel):
         """A function that gives the positions of these rows after `follow`, with -1 for any that are gone."""
         raise NotImplementedError
 
-    def matches(self, text: str) -> Ints:
-        """The cells that hold some text, as row × columns + column, in order."""
+    def finder(self, text: str) -> Callable[[], Ints]:
+        """A function, safe on any thread, that gives the cells with some text, as row × columns + column, in order."""
         raise NotImplementedError
 
     def write(self, label: str, block: Block) -> None:
@@ -152,7 +175,7 @@ class SheetModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if orientation == Qt.Orientation.Vertical:
-            return str(section + 1) if role == _DISPLAY else None
+            return self.row_number(section) if role == _DISPLAY else None
         if not 0 <= section < len(self.headings):
             return None
         heading = self.headings[section]

@@ -20,8 +20,8 @@ _CUT_END = Qt.TextElideMode.ElideRight
 class CellPainter:
     """Keeps laid-out text, since a slider move mostly shows the same words in other rows."""
 
-    def __init__(self) -> None:
-        self.fonts = (theme.font(), theme.font(bold=True))
+    def __init__(self, zoom: float = 1) -> None:
+        self.fonts = (theme.font(zoom), theme.font(zoom, bold=True))
         self.metrics = tuple(map(QFontMetrics, self.fonts))
         self._no_room = QStaticText("###")
         self._laid_out: dict[tuple[str, bool, int, bool, bool], tuple[QStaticText, int]] = {}

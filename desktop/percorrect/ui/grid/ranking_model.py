@@ -22,12 +22,14 @@ from percorrect.interpret.values.cells import read_figure
 from percorrect.report import columns
 from percorrect.report.choice import recommended
 from percorrect.report.column import Kind, Output
+from percorrect.report.report import Report
 from percorrect.ui.controls import theme
 from percorrect.ui.controls.scale import winner_colours
-from percorrect.ui.grid.model import Heading, Look, SheetModel, edit_note, positions
+from percorrect.ui.grid.model import Amounts, Heading, Look, SheetModel, edit_note, positions
 from percorrect.ui.state.store import Store
 
 _BAR_ROWS = 20
+_MOST_FOLLOWED = 20
 
 
 class RankingModel(SheetModel):
@@ -45,13 +47,17 @@ class RankingModel(SheetModel):
         self._layout: tuple[object, list[Output]] = (None, [])
         self._alphabet: tuple[object, Floats] = (None, np.empty(0))
         self._ranked_by = columns.ALL_IN
+        self._left_out: list[Output] = []
+        # While a large table is being read again: the rows added since, by id, and each source's latest cells.
+        self._added: list[int] = []
+        self._latest: dict[int, Cells] = {}
         saved = json.loads(str(QSettings().value("columns", "{}")))
         self._wanted: dict[str, bool] = saved.get("wanted", {})
         self._sequence: list[str] = saved.get("sequence", [])
 
     def follow(self) -> None:
         report = self.store.report
-        outputs = self._chosen_outputs()
+        outputs = [output for output in self.wanted_outputs() if output not in self._left_out]
         ranked_by = columns.ALL_IN if report.priced else columns.COST_INDEX
         sort_key, descending = (
             self._sort if self._sort and self._sort[0] in [o.key for o in outputs] else (ranked_by.key, False)
@@ -66,17 +72,35 @@ class RankingModel(SheetModel):
             for output in outputs
         ]
         boards = edits.board_for_new_rows(report.analysis) is not None
+        document = self.store.document
+        added = edits.rows_being_added(document, report.analysis)
 
         def swap() -> None:
-            self.report, self.outputs, self._values = report, outputs, {}
+            self.report, self.outputs, self._values, self._added = report, outputs, {}, added
+            latest = ((own, edits.latest_cells(document, own)) for own in report.sources)
+            self._latest = {own.index: cells for own, cells in latest if cells is not own.grid.cells}
             self._colours, self._ranked_by = {} if report.questions else winner_colours(report), ranked_by
             self.name_column = outputs.index(columns.NAME)
             by_rank = sort_key == ranked_by.key and not descending
             self.order = report.rows if by_rank else self._sorted(columns.BY_KEY[sort_key], descending)
 
-        self._swap(len(report.rows) + boards, headings, swap)
+        self._swap(len(report.rows) + len(added) + boards, headings, swap)
 
-    def _chosen_outputs(self) -> list[Output]:
+    def spare_outputs(self) -> list[Output]:
+        """The columns that may give way to the money, the least needed first. None that the user asked for does."""
+        needed = (columns.RANK, self._ranked_by, columns.BY_KEY[self._sort[0]] if self._sort else None)
+        spare = [o for o in self.outputs if not (o.source or o in needed or o.key in self._wanted)]
+        plain = Report(self.report.document.with_workload(volume=None), self.report.analysis)
+        return [output for output in reversed(spare) if output.applies(plain)]
+
+    def leave_out(self, outputs: list[Output]) -> None:
+        """Do without these columns, for want of room."""
+        if outputs != self._left_out:
+            self._left_out = outputs
+            self.follow()
+
+    def wanted_outputs(self) -> list[Output]:
+        """The columns to show if there is room."""
         report = self.store.report
         given = report.assumptions
         state = (report.field, given.baseline, given.volume, given.switching_cost)
@@ -96,7 +120,7 @@ class RankingModel(SheetModel):
         """Show or hide columns, or put them in a sequence; with neither, go back to the first view."""
         self._wanted = {} if wanted is None and sequence is None else self._wanted | (wanted or {})
         self._sequence = self._sequence if wanted else sequence or []
-        self._layout = (None, [])
+        self._layout, self._left_out = (None, []), []
         QSettings().setValue("columns", json.dumps({"wanted": self._wanted, "sequence": self._sequence}))
 
     def sort_by(self, column: int) -> None:
@@ -157,6 +181,9 @@ class RankingModel(SheetModel):
                 text = f"≈{text}"
             if output is columns.TOKEN_PRICE and has_reason(report.field.reasons[[row]], Why.NO_PRICE)[0]:
                 text, ranked = "type in/out", False
+            if self._latest and (typed := self._just_typed(row, output)) is not None:
+                looks.append(Look(typed, "muted", mark="edited"))
+                continue
             looks.append(
                 Look(
                     f"{text}  (today)" if is_name and row == report.ranking.baseline else text,
@@ -168,9 +195,27 @@ class RankingModel(SheetModel):
                     "edited" if edited and self._original(row, output) is not None else "",
                 )
             )
-        if len(looks) < len(rows):
-            looks.append(Look("Add a model…" if is_name else "", "faint", fill))
+        for row in rows[len(looks) :]:
+            is_blank = row >= len(self.order) + len(self._added)
+            text = "Add a model…" * is_name if is_blank else self._in_added_row(row, output)
+            looks.append(Look(text, "faint" if is_blank else "muted", fill))
         return looks
+
+    def _just_typed(self, candidate: int, output: Output) -> str | None:
+        """An input's new text, while the ranking is still being worked out from it."""
+        origin, found = self.report.analysis.cell_row(candidate), self._source_cell(candidate, output)
+        if not (origin and found and origin[0] in self._latest) or found[2] is None:
+            return None
+        (before, row, column), now = found, self._latest[origin[0]]
+        assert column is not None
+        if not any(start <= row < stop for start, stop in now.rows):
+            return "(deleted)" if output is columns.NAME else ""
+        return None if now.text(row, column) == before.text(row, column) else now.text(row, column)
+
+    def _in_added_row(self, row: int, output: Output) -> str:
+        board, added = edits.board_for_new_rows(self.report.analysis), self._added[row - len(self.order) :]
+        column = board.columns.roles.columns.get(output.source) if board and output.source else None
+        return self._latest[board.index].text(added[0], column) if board and added and column is not None else ""
 
     def reason(self, row: int) -> str:
         """Why the row at a position is not ranked, or ""."""
@@ -201,8 +246,10 @@ class RankingModel(SheetModel):
     def edit_text(self, row: int, column: int) -> str | None:
         output = self.outputs[column]
         if row >= len(self.order):
-            return "" if output.source else None
+            return self._in_added_row(row, output) if output.source else None
         candidate = int(self.order[row])
+        if self._latest and (typed := self._just_typed(candidate, output)) is not None:
+            return typed
         value = self._column(output)[candidate]
         if output in (columns.VENDOR, columns.TOKEN_PRICE):
             return value or ""
@@ -225,6 +272,23 @@ class RankingModel(SheetModel):
         edit = "" if original is None else f"\n{edit_note(original)}"
         return output.tooltip(self.report, candidate) + edit
 
+    def explanation(self, row: int, column: int) -> str:
+        output = self.outputs[column]
+        if row >= len(self.order) or not self.report.field.is_ranked[candidate := int(self.order[row])]:
+            return self.reason(row)
+        if output is columns.CHANCE_BEST and not self.report.field.has_drawn:
+            return ""
+        return " ".join(output.working(self.report, candidate).splitlines()) if output.working else ""
+
+    def adder(self, rows: Ints, column: int) -> Callable[[], Amounts]:
+        output, order = self.outputs[column], self.order[rows[rows < len(self.order)]]
+        values = self._column(output)[order if output.source else order[self.report.field.is_ranked[order]]]
+        sign = {Kind.MONEY: self.report.currency, Kind.PERCENT: "%"}.get(output.kind, "")
+        if values.dtype == object:
+            return lambda: Amounts(int(values.astype(bool).sum()), np.empty(0), set())
+        known = values[np.isfinite(values)]
+        return lambda: Amounts(len(known), known[:0] if output.kind is Kind.YES_NO else known, {sign})
+
     def filled(self, column: int) -> Mask:
         values = self._column(self.outputs[column])[self.order]
         known = np.ones(len(values), bool) if values.dtype == object else ~np.isnan(values)
@@ -232,29 +296,37 @@ class RankingModel(SheetModel):
 
     def writer(self) -> Callable[[Block], Change]:
         analysis, roles, order = self.report.analysis, [output.source for output in self.outputs], self.order
-        return lambda block: lambda document: edits.write_ranking(document, analysis, order, roles, block)
+        added = self._added
+        return lambda block: lambda document: edits.write_ranking(document, analysis, order, roles, block, added)
 
     def anchor(self, rows: Ints) -> Callable[[], Ints]:
         before, size = self.report.analysis, len(self.order)
         candidates = np.append(self.order, -1)[np.minimum(rows, size)]
+        board = edits.board_for_new_rows(before)
+        # The blank row has the id that the model typed into it will get.
+        ids = [*self._added, self._latest.get(board.index, board.grid.cells).size[0] if board else -1]
 
         def find() -> Ints:
             now = self.report.analysis
             places: Ints = positions(self.order, len(now.field.rate))[moved(before, now, candidates)]
-            if (blank := candidates < 0).any():
-                # What was the blank row is now the model typed into it.
-                places[blank] = self._newest() if len(self.order) > size else len(self.order)
+            beyond = np.flatnonzero(rows >= size)
+            places[beyond] = self.rowCount() - 1
+            for at in beyond[-_MOST_FOLLOWED:].tolist():
+                places[at] = self._place_of(ids[min(rows[at] - size, len(ids) - 1)])
             return places
 
         return find
 
-    def _newest(self) -> int:
+    def _place_of(self, row_id: int) -> int:
+        """The position of a row of the board for new rows, or else of the blank row."""
+        if row_id in self._added:
+            return len(self.order) + self._added.index(row_id)
         analysis, board = self.report.analysis, edits.board_for_new_rows(self.report.analysis)
-        entry = analysis.catalog.roster.in_row(board.index, board.grid.cells.size[0] - 1) if board else None
+        entry = analysis.catalog.roster.in_row(board.index, row_id) if board else None
         row = None if entry is None else analysis.row_of(entry)
-        return len(self.order) if row is None else int(np.flatnonzero(self.order == row)[0])
+        return self.rowCount() - 1 if row is None else int(np.flatnonzero(self.order == row)[0])
 
-    def matches(self, text: str) -> Ints:
+    def finder(self, text: str) -> Callable[[], Ints]:
+        names, order, width, column = self.report.candidates.names, self.order, len(self.outputs), self.name_column
         wanted = text.casefold()
-        rows = np.flatnonzero([wanted in name.casefold() for name in self.report.candidates.names[self.order].tolist()])
-        return rows * len(self.outputs) + self.name_column
+        return lambda: np.flatnonzero([wanted in name.casefold() for name in names[order].tolist()]) * width + column

@@ -1,98 +1,171 @@
-"""The grid: the Ranking and Data sheets, their tabs, and the commands that act on whichever is in front."""
+"""The grid: the Ranking, Data and Tasks sheets, their tabs, and the commands that act on whichever is in front."""
 
 from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QMenu, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QPoint, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QVBoxLayout, QWidget
 
+from percorrect.core.figures import listing
 from percorrect.core.table import Ints
-from percorrect.document import editing
 from percorrect.edits.cells import delete_models
 from percorrect.report import comparison
+from percorrect.report.tasks import Show, has_tasks
 from percorrect.ui.controls.fields import Picker
-from percorrect.ui.controls.widgets import TextBox, add_item, card, label, popup_menu, tab_bar
+from percorrect.ui.controls.widgets import Index, add_item, card, label, popup_menu, tab_bar
 from percorrect.ui.grid import menus
+from percorrect.ui.grid.data_commands import DataCommands
 from percorrect.ui.grid.data_model import DataModel
 from percorrect.ui.grid.editable import EditableView
+from percorrect.ui.grid.finding import FindBar
+from percorrect.ui.grid.formula_bar import FormulaBar
 from percorrect.ui.grid.ranking_model import RankingModel
+from percorrect.ui.grid.ranking_view import RankingView
+from percorrect.ui.grid.strips import ShownRows, TaskChoice
+from percorrect.ui.grid.tasks_model import TasksModel
+from percorrect.ui.grid.totals import totals
+from percorrect.ui.state.jobs import Lane
 from percorrect.ui.state.store import Store
 
-RANKING, DATA = 0, 1
+RANKING, DATA, TASKS = range(3)
+_ZOOM_STEP, _SMALLEST, _LARGEST = 1.1, 0.6, 2.5
 
 
 class Sheets(QWidget):
-    """The Data sheet follows the document only while it is in front."""
+    """The Data and Tasks sheets follow the document only while they are in front."""
 
     # The selected candidates changed.
     selected = Signal()
+    # What the selected cells come to, or "".
+    added_up = Signal(str)
 
     def __init__(self, store: Store, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._store, self._actions = store, actions
-        self.ranking_model, self.data_model = RankingModel(store), DataModel(store)
-        self.ranking = EditableView(self.ranking_model, "Ranking sheet")
-        self.ranking.verticalHeader().hide()
+        self.ranking_model, self.data_model, self.tasks_model = RankingModel(store), DataModel(store), TasksModel(store)
+        self.ranking = RankingView(self.ranking_model)
         self.data = EditableView(self.data_model, "Data sheet")
+        self.tasks = EditableView(self.tasks_model, "Tasks sheet")
+        self._views = (self.ranking, self.data, self.tasks)
         self._before: int | None = None
+        self._offered_for: object = None
+        self.working, self._adding = Lane(self), Lane(self)
+        self.working.failed.connect(store.failed)
+        self.data_commands = DataCommands(self.data, self.data_model, self.working, self._show_data)
         self._stack = QStackedWidget()
-        self.tabs = tab_bar("Sheets", "Ranking", "Data")
+        self.tabs = tab_bar("Sheets", "Ranking", "Data", "Tasks")
+        self.tabs.setTabVisible(TASKS, False)
         self.tabs.currentChanged.connect(self._show_sheet)
         self.comparison = label(name="comparison", wrap=True)
         self.source = Picker("Source shown", self._show_source)
-        self.finder = TextBox()
-        self.finder.setPlaceholderText("Find, then Enter")
-        self.finder.setAccessibleName("Find")
-        self.finder.returnPressed.connect(self.find_next)
-        escape = QShortcut(QKeySequence.StandardKey.Cancel, self.finder, context=Qt.ShortcutContext.WidgetShortcut)
-        escape.activated.connect(lambda: self.view.setFocus())
-        escape.activated.connect(self.finder.hide)
-
-        frame, inner = card()
-        foot = QHBoxLayout()
-        foot.setContentsMargins(0, 0, 6, 0)
-        foot.addWidget(self.tabs, 1)
-        foot.addWidget(self.finder)
-        foot.addWidget(self.source)
-        inner.addWidget(self._stack, 1)
-        inner.addWidget(self.comparison)
-        inner.addLayout(foot)
-        outer = QVBoxLayout(self)
-        outer.setContentsMargins(0, 0, 0, 0)
-        outer.addWidget(frame)
-        for widget in (self.comparison, self.finder, self.source):
-            widget.hide()
-        for view in (self.ranking, self.data):
+        self.find_bar, self.formula_bar = FindBar(store, lambda: self.view, self.working), FormulaBar()
+        self.shown_rows, self.task_choice = ShownRows(), TaskChoice(self.tasks, self.tasks_model, self._show_tasks)
+        self._lay_out()
+        for view in self._views:
             self._stack.addWidget(view)
             view.customContextMenuRequested.connect(self._cell_menu)
             view.header.customContextMenuRequested.connect(
-                lambda at: self._header_menu(self.view.header.logicalIndexAt(at))
+                lambda at: self._header_menu(self.view.header.section_at(at.x()))
             )
             view.header.sectionMoved.connect(self._move_column)
-        self.ranking.header.sectionClicked.connect(self.sort)
-        self.data.header.sectionClicked.connect(self._header_menu)
+            view.header.column_clicked.connect(self._header_menu if view is self.data else self.sort)
+            view.zoomed.connect(lambda steps: self.zoom(self.view.zoom * _ZOOM_STEP**steps))
+            view.moved.connect(partial(self._show_cursor, view))
+        self.tasks.header.setSectionsMovable(False)
+        self.tasks.doubleClicked.connect(self._show_attempts)
         self.ranking.selected.connect(self._selection_changed)
         store.edited.connect(self._show_edit)
         store.drawn.connect(self.ranking.viewport().update)
 
+    def _lay_out(self) -> None:
+        frame, inner = card()
+        foot = QHBoxLayout()
+        foot.setContentsMargins(0, 0, 6, 0)
+        foot.addWidget(self.tabs)
+        foot.addWidget(self.formula_bar, 1)
+        foot.addWidget(self.source)
+        self.tabs.setUsesScrollButtons(False)
+        for widget in (self.task_choice, self.shown_rows, self._stack, self.comparison, self.find_bar):
+            inner.addWidget(widget, int(widget is self._stack))
+        inner.addLayout(foot)
+        outer = QVBoxLayout(self)
+        outer.setContentsMargins(0, 0, 0, 0)
+        outer.addWidget(frame)
+        self.comparison.hide()
+        self.source.hide()
+
     @property
     def view(self) -> EditableView:
         """The sheet in front."""
-        return self.data if self.tabs.currentIndex() == DATA else self.ranking
+        return self._views[self.tabs.currentIndex()]
 
     def show_report(self) -> None:
         """Follow the document."""
+        report = self._store.report
+        if report.field is not self._offered_for:
+            self._offered_for, offered = report.field, has_tasks(report.analysis)
+            if self.view is self.tasks and not offered:
+                self.tabs.setCurrentIndex(RANKING)
+            self.tabs.setTabVisible(TASKS, offered)
         self.ranking.follow()
-        sources = self._store.report.document.sources
-        self.source.setVisible(self.view is self.data and len(sources) > 1)
-        if self.view is self.data or not sources:
-            self.data.follow()
-            self.source.show_options(
-                [(name, n) for n, name in enumerate(self._store.report.catalog.labels)], self.data_model.shown
-            )
+        self.source.setVisible(self.view is self.data and len(report.sources) > 1)
+        self.task_choice.setVisible(self.view is self.tasks)
+        if self.view is self.data or not report.sources:
+            self._show_data()
+            self.source.show_options([(name, n) for n, name in enumerate(report.catalog.labels)], self.data_model.shown)
+        else:
+            self.shown_rows.hide()
+        if self.view is self.tasks:
+            self._show_tasks()
         self._compare()
+
+    def _show_data(self) -> None:
+        self.data.follow()
+        self.shown_rows.say(self.data_commands.left_out() if self.view is self.data else [])
+
+    def _show_tasks(self) -> None:
+        self.tasks.follow()
+        self.task_choice.follow()
+
+    def _show_cursor(self, view: EditableView) -> None:
+        if view is not self.view:
+            return
+        self.formula_bar.follow(view)
+        cells = view.selected_cells()
+        size = sum(map(len, cells.values()))
+        adders = [view.sheet.adder(rows, column) for column, rows in cells.items() if size > 1]
+        self._adding.run("", lambda: totals([add() for add in adders]), self.added_up.emit, cells=size)
+        if self._adding.busy:
+            self.added_up.emit("")
+
+    def _show_attempts(self, cell: Index) -> None:
+        """Go from a cell of the Tasks sheet to its rows, in every source that has some."""
+        model, key = self.tasks_model, self.tasks_model.keys[cell.column()]
+        assert model.tasks
+        about = model.about(cell.row(), cell.column())
+        found = model.tasks.rows(int(model.order[cell.row()]), key if isinstance(key, int) else None)
+        labels = model.report.catalog.labels
+        for source, ids in reversed(found.items()):
+            self.data_model.shown = source
+            self.tabs.setCurrentIndex(DATA)
+            self.show_report()
+            others = listing([labels[other] for other in found if other != source])
+            self.data_commands.show_only(ids, f"{about}, with more in {others}" if others else about)
+            self.data.go_to(0, self.data_model.name_column)
+
+    def zoom(self, scale: float) -> None:
+        """Show every sheet at this size."""
+        self.finish_typing()
+        for view in self._views:
+            view.set_zoom(min(max(scale, _SMALLEST), _LARGEST))
+        self.show_report()
+
+    def finish_typing(self) -> None:
+        """Keep what is being typed, before a command acts on the document."""
+        self.view.finish_editing()
+        self.formula_bar.box.finish()
 
     def candidates(self) -> Ints:
         """The selected candidates."""
@@ -129,56 +202,43 @@ class Sheets(QWidget):
         # A metric's figures are all in the column of values.
         column = cell[1] if cell[1] in ids or not source.metric_columns else source.metric_columns[1]
         if column in ids:
-            self._select_column(ids.index(column))
+            self.data_commands.reveal(column)
+            self._select_column(self.data_model.columns.index(column))
 
     def sort(self, column: int) -> None:
-        """Sort the ranking by a column."""
-        self.ranking.follow(partial(self.ranking_model.sort_by, column))
+        """Sort the ranking, or the tasks, by a column."""
+        model = self.tasks_model if self.view is self.tasks else self.ranking_model
+        self.view.finish_editing()
+        self.view.follow(partial(model.sort_by, column))
 
-    def start_find(self) -> None:
-        """Show the find box."""
-        self.finder.show()
-        self.finder.setFocus()
-        self.finder.selectAll()
+    def start_replace(self) -> None:
+        """Show the find bar with its second half, on the sheet that holds the text."""
+        self.tabs.setCurrentIndex(DATA)
+        self.find_bar.start(replacing=True)
 
-    def find_next(self) -> None:
-        """Go to the next match, or with Shift held the one before."""
-        backwards = bool(QApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier)
-        if not (text := self.finder.text()):
-            self.start_find()
-        elif not self.view.find_next(text, backwards=backwards):
-            self._store.failed.emit(f"“{text}” is not on this sheet.")
+    def start_formula(self) -> None:
+        """Begin a calculated column at the end of the Data sheet."""
+        self.tabs.setCurrentIndex(DATA)
+        self.data.go_to(max(self.data.rowAt(0), 0), self.data_model.columnCount() - 1)
+        self.data_commands.insert_column()
+        self.formula_bar.start_formula()
 
     def insert_rows(self) -> None:
         """Insert as many rows as are selected, above them. In the ranking, go to the blank row."""
         if self.view is self.ranking:
             self.ranking.go_to(self.ranking_model.rowCount() - 1, self.ranking_model.name_column)
-        elif len(rows := self.data.selected_rows()):
-            place = self.data_model.shown
-            self._store.change("Insert rows", lambda d: editing.insert_rows(d, place, int(rows[0]), len(rows))[0])
+        else:
+            self.data_commands.insert_rows()
 
     def delete_rows(self) -> None:
-        """Delete the selected rows from their tables."""
+        """Delete the selected rows from their tables, and say which."""
         if self.view is self.data:
-            rows, grid, source = self.data.selected_rows(), self.data_model.grid, self.data_model.shown
-            ids = grid.ids[rows[rows < len(grid)]]
-            self._store.change("Delete rows", lambda d: editing.delete_rows(d, source, ids) if len(ids) else d)
-        else:
-            self._store.change(
-                "Delete rows", partial(delete_models, analysis=self._store.report.analysis, rows=self.candidates())
-            )
-
-    def insert_column(self) -> None:
-        """Insert a column after the cursor's."""
-        place, position = self.data_model.shown, self.data.currentIndex().column() + 1
-        self._store.change("Insert column", lambda d: editing.insert_column(d, place, position)[0])
-
-    def delete_columns(self) -> None:
-        """Delete the selected columns."""
-        doomed = {column for _, left, right in self.data.areas() for column in range(left, right + 1)}
-        if doomed:
-            kept = [column for position, column in enumerate(self.data_model.grid.titles) if position not in doomed]
-            self._store.change("Delete columns", lambda d: editing.arrange_columns(d, self.data_model.shown, kept))
+            self.data_commands.delete_rows()
+            return
+        report, rows = self.ranking_model.report, self.candidates()
+        if self._store.change("Delete rows", partial(delete_models, analysis=report.analysis, rows=rows)):
+            names = [report.candidates.names[row] for row in rows.tolist() if report.analysis.cell_row(row)]
+            self._store.done.emit(f"Deleted {listing(names, 3)}.")
 
     def fill_model_menu(self, menu: QMenu) -> None:
         """The items for the selected models."""
@@ -195,11 +255,17 @@ class Sheets(QWidget):
         self.data.scrollTo(self.data.currentIndex())
 
     def _show_edit(self) -> None:
+        """An edit shows at once, however long the ranking takes."""
         if self.view is self.data:
-            self.data.follow()
+            self._show_data()
+        elif self.view is self.ranking and self._store.document.sources != self._store.report.document.sources:
+            self.ranking.follow()
 
     def _show_sheet(self, index: int) -> None:
+        self.formula_bar.box.finish()
         self._stack.setCurrentIndex(index)
+        if index != DATA:
+            self.find_bar.offer_replacing(False)
         self.show_report()
         if not self.tabs.hasFocus():
             self.view.setFocus()
@@ -232,23 +298,24 @@ class Sheets(QWidget):
         self._shift_column(old, new)
 
     def _shift_column(self, old: int, new: int) -> None:
-        order = list(range(self.view.sheet.columnCount()))
-        order.insert(max(new, 0), order.pop(old))
-        if self.view is self.ranking:
-            keys = [self.ranking_model.outputs[position].key for position in order]
-            self.ranking.follow(partial(self.ranking_model.arrange, sequence=keys))
-        else:
-            ids = [self.data_model.grid.cells.columns[position] for position in order]
-            self._store.change("Move column", lambda d: editing.arrange_columns(d, self.data_model.shown, ids))
+        if self.view is self.data:
+            self.data_commands.move_column(old, new)
+            return
+        keys = [output.key for output in self.ranking_model.outputs]
+        keys.insert(max(new, 0), keys.pop(old))
+        self.ranking.follow(partial(self.ranking_model.arrange, sequence=keys))
 
     def _fill_column_menu(self, menu: QMenu, column: int) -> None:
-        if self.view is self.ranking:
+        if self.view is self.data:
+            self.data_commands.fill_column_menu(menu, column)
+        else:
             add_item(menu, "Sort by this column", partial(self.sort, column))
+        if self.view is self.tasks:
+            if isinstance(model := self.tasks_model.keys[column], int):
+                add_item(menu, "Only the tasks that it failed", partial(self.task_choice.choose, Show.FAILED, model))
+            return
+        if self.view is self.ranking:
             self.fill_columns_menu(menu.addMenu("Show or hide columns"))
-        elif source := self.data_model.source:
-            menus.add_roles(menu, self._store, source, self.data_model.grid.cells.columns[column])
-            menu.addSeparator()
-            menus.add_data_column_items(menu, self._store, source, self.data_model.grid.cells.columns[column], self)
         add_item(menu, "Move left", partial(self._shift_column, column, column - 1))
         add_item(menu, "Move right", partial(self._shift_column, column, column + 1))
 
@@ -256,21 +323,33 @@ class Sheets(QWidget):
         menu, header = popup_menu(self), self.view.header
         if self.view is self.ranking:
             self.fill_columns_menu(menu)
-        elif column >= 0:
-            self._select_column(column)
+        elif column >= 0 and self.view is self.tasks:
             self._fill_column_menu(menu, column)
-            menu.addActions([self._actions["insert_column"], self._actions["delete_columns"]])
-        menu.popup(header.mapToGlobal(QPoint(max(0, header.sectionViewportPosition(column)), header.height())))
+        elif column >= 0:
+            if len(self.data.selected_cells().get(column, ())) < self.data_model.rowCount():
+                self._select_column(column)
+            self._fill_column_menu(menu, column)
+            menu.addSeparator()
+            menu.addActions([self._actions[name] for name in ("insert_column", "formula", "delete_columns")])
+        left = self.view.visualRect(self.view.sheet.index(0, column)).left()
+        menu.popup(header.mapToGlobal(QPoint(max(0, left), header.height())))
 
     def _cell_menu(self, at: QPoint) -> None:
-        menu = popup_menu(self)
-        if self.view is self.ranking:
-            self.fill_model_menu(menu)
+        menu, cursor = popup_menu(self), self.view.currentIndex()
+        if self.view is self.tasks:
+            if cursor.isValid():
+                add_item(menu, "Show its rows", partial(self._show_attempts, cursor))
+            menu.addAction(self._actions["copy"])
+        else:
+            if self.view is self.ranking:
+                self.fill_model_menu(menu)
+                menu.addSeparator()
+            menu.addActions([self._actions[name] for name in ("cut", "copy", "paste", "fill_down")])
             menu.addSeparator()
-        menu.addActions([self._actions[name] for name in ("cut", "copy", "paste", "fill_down")])
-        menu.addSeparator()
-        structure = ("insert_rows", "delete_rows", "insert_column", "delete_columns")
-        menu.addActions([self._actions[name] for name in (structure if self.view is self.data else ["delete_rows"])])
-        if (column := self.view.currentIndex().column()) >= 0:
-            self._fill_column_menu(menu.addMenu("This column"), column)
+            structure = ("insert_rows", "delete_rows", "insert_column", "delete_columns")
+            menu.addActions(
+                [self._actions[name] for name in (structure if self.view is self.data else ["delete_rows"])]
+            )
+        if cursor.isValid():
+            self._fill_column_menu(menu.addMenu("This column"), cursor.column())
         menu.popup(self.view.viewport().mapToGlobal(at))

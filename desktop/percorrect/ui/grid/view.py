@@ -15,20 +15,22 @@ from PySide6.QtCore import (
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
 from percorrect.core.table import Ints
 from percorrect.document.cells import spans
 from percorrect.ui.controls import theme
 from percorrect.ui.controls.widgets import Index
-from percorrect.ui.grid.header import ColumnHeader, RowHeader, sticky_shift
+from percorrect.ui.grid.header import ColumnHeader, RowHeader, held_columns
 from percorrect.ui.grid.model import Look, SheetModel
 from percorrect.ui.grid.painting import CellPainter
 from percorrect.ui.grid.ranking_model import RankingModel
 
 _SELECT = QItemSelectionModel.SelectionFlag
-_FITTED_ROWS, _WIDEST, _NARROWEST_NAME = 24, 260, 170
+_FITTED_ROWS, _WIDEST, _WIDEST_NAME, _NARROWEST_NAME = 24, 260, 340, 170
+# Columns beyond this many are as wide as their headings and first row.
+_FITTED_COLUMNS = 60
 # A selection that would fall into more pieces than this as rows move shrinks to the cursor.
 _MOST_PIECES = 300
 _NONE = np.empty(0, np.intp)
@@ -41,17 +43,23 @@ class SheetView(QTableView):
     """Painting and layout. `EditableView` adds the keyboard."""
 
     selected = Signal()
+    # The cursor or the selection is elsewhere, or what is under it may have changed.
+    moved = Signal()
+    # Ctrl and the wheel ask for this many steps larger.
+    zoomed = Signal(float)
 
     def __init__(self, model: SheetModel, name: str) -> None:
         super().__init__()
         self.sheet = model
+        self.zoom = 1.0
         self._painter = CellPainter()
         self._fitted: object = None
         self._by_hand: dict[str, int] = {}
         self._quiet = False
         self.header = ColumnHeader(model, self)
         self.setHorizontalHeader(self.header)
-        self.setVerticalHeader(RowHeader(self))
+        self._numbers = RowHeader(model, self)
+        self.setVerticalHeader(self._numbers)
         self.setModel(model)
         self.setAccessibleName(name)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -76,6 +84,31 @@ class SheetView(QTableView):
         rows = [area[0] for area in self.areas()]
         return rows[0] if len(rows) == 1 else np.unique(np.concatenate([_NONE, *rows]))
 
+    def selected_cells(self) -> dict[int, Ints]:
+        """For each column that has selected cells, their rows."""
+        found: dict[int, Ints] = {}
+        for rows, left, right in self.areas():
+            for column in range(left, right + 1):
+                found[column] = np.union1d(found[column], rows) if column in found else rows
+        return found
+
+    def set_zoom(self, zoom: float) -> None:
+        """Show everything larger or smaller."""
+        self._by_hand = {title: round(width * zoom / self.zoom) for title, width in self._by_hand.items()}
+        self.zoom, self._painter, self._fitted = zoom, CellPainter(zoom), None
+        self.header.set_zoom(zoom)
+        self._numbers.set_zoom(zoom)
+        self.updateGeometries()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoomed.emit(event.angleDelta().y() / 120)
+        else:
+            super().wheelEvent(event)
+
+    def make_room(self) -> None:
+        """Leave out columns that there is no room for."""
+
     def select(self, areas: list[Area], cursor: tuple[int, int] | None) -> None:
         """Replace the selection and the cursor, without scrolling."""
         model, selection = self.sheet, QItemSelection()
@@ -99,6 +132,10 @@ class SheetView(QTableView):
     def follow(self, before: Callable[[], object] = lambda: None) -> None:
         """Bring the model up to date, with the selection staying on its rows."""
         model, current, areas = self.sheet, self.currentIndex(), self.areas()
+        if model.reorders and self.state() == QAbstractItemView.State.EditingState:
+            # Rows must not move from under what is being typed. They do once the editor has closed.
+            before()
+            return
         if current.isValid():
             areas.append((np.array([current.row()]), current.column(), current.column()))
         everything = len(areas) > 1 and len(areas[0][0]) == model.rowCount()
@@ -108,6 +145,7 @@ class SheetView(QTableView):
         self._quiet = True
         before()
         model.follow()
+        self.make_room()
         if find and model.rowCount() and self.state() != QAbstractItemView.State.EditingState:
             moved = np.split(find(), np.cumsum([len(rows) for rows, _, _ in areas])[:-1])
             if not all(np.array_equal(rows, area[0]) for rows, area in zip(moved, areas, strict=True)):
@@ -124,20 +162,26 @@ class SheetView(QTableView):
         if state != self._fitted:
             self._fitted = state
             self._fit()
+        self.moved.emit()
+
+    def fitted_width(self, column: int) -> int:
+        """The width that a column is given."""
+        widest = (_WIDEST_NAME if column == self.sheet.name_column else _WIDEST) * self.zoom
+        return self._by_hand.get(self.sheet.headings[column].title) or min(self._natural_width(column), round(widest))
 
     def _natural_width(self, column: int) -> int:
         model, size = self.sheet, self.sheet.rowCount()
+        ends = (range(min(size, _FITTED_ROWS)), range(max(0, size - 5), size))
         looks = [
-            *model.looks(column, range(min(size, _FITTED_ROWS))),
-            *model.looks(column, range(max(0, size - 5), size)),
+            look for rows in (ends if column < _FITTED_COLUMNS else [ends[0][:1]]) for look in model.looks(column, rows)
         ]
         longest = sorted(looks, key=lambda look: len(look.text))[-3:]
         return max([self.header.width_for(model.headings[column]), *map(self._painter.width_for, longest)])
 
     def _fit(self) -> None:
         self._quiet = True
-        for column, heading in enumerate(self.sheet.headings):
-            self.setColumnWidth(column, self._by_hand.get(heading.title) or min(self._natural_width(column), _WIDEST))
+        for column in range(len(self.sheet.headings)):
+            self.setColumnWidth(column, self.fitted_width(column))
         self._quiet = False
         self._stretch_name()
 
@@ -153,7 +197,7 @@ class SheetView(QTableView):
             quiet, self._quiet = self._quiet, True
             room = self.viewport().width() - others
             # If the sheet must scroll anyway, squeezing the names gains nothing.
-            wanted = room if room >= _NARROWEST_NAME else min(self._natural_width(model.name_column), _WIDEST)
+            wanted = room if room >= _NARROWEST_NAME * self.zoom else self.fitted_width(model.name_column)
             self.setColumnWidth(model.name_column, wanted)
             self._quiet = quiet
 
@@ -180,6 +224,12 @@ class SheetView(QTableView):
         self.viewport().update()
         if not self._quiet:
             self.selected.emit()
+            self.moved.emit()
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if not self._quiet:
+            self.moved.emit()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
@@ -187,22 +237,30 @@ class SheetView(QTableView):
         self.header.viewport().update()
 
     def indexAt(self, point: QPoint) -> QModelIndex:
-        name = self.sheet.name_column
-        if sticky_shift(self.header, self.sheet) and 0 <= point.x() < self.columnWidth(name):
-            return self.sheet.index(self.rowAt(point.y()), name)
-        return super().indexAt(point)
+        return self.sheet.index(self.rowAt(point.y()), self.header.section_at(point.x()))
 
     def visualRect(self, index: Index) -> QRect:
-        shift = sticky_shift(self.header, self.sheet) if index.column() == self.sheet.name_column else 0
-        return super().visualRect(index).translated(shift, 0)
+        area = super().visualRect(index)
+        if (left := held_columns(self.header, self.sheet).get(index.column())) is not None:
+            area.moveLeft(left)
+        return area
+
+    def _covered(self) -> int:
+        """How much of the left of the sheet the frozen columns lie over."""
+        return max(
+            (left + self.columnWidth(own) for own, left in held_columns(self.header, self.sheet).items()), default=0
+        )
 
     def scrollTo(
         self, index: Index, hint: QAbstractItemView.ScrollHint = QAbstractItemView.ScrollHint.EnsureVisible
     ) -> None:
+        bar, held = self.horizontalScrollBar(), held_columns(self.header, self.sheet)
+        across = bar.value()
         super().scrollTo(index, hint)
-        covered = self.columnWidth(self.sheet.name_column) - self.columnViewportPosition(index.column())
-        if index.column() > self.sheet.name_column and covered > 0:
-            self.horizontalScrollBar().setValue(self.horizontalScrollBar().value() - covered)
+        if index.column() in held:
+            bar.setValue(across)
+        elif index.column() > max(held_columns(self.header, self.sheet), default=index.column()):
+            bar.setValue(bar.value() - max(0, self._covered() - self.columnViewportPosition(index.column())))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         model, viewport = self.sheet, self.viewport().rect()
@@ -221,13 +279,12 @@ class SheetView(QTableView):
                 column for column, cell in enumerate(cells) if cell.right() >= 0 and cell.left() <= viewport.right()
             ]
             self._paint_columns(painter, rows, cells, visible)
-            if shift := sticky_shift(self.header, model):
-                cells[model.name_column].translate(shift, 0)
-                painter.setClipRect(0, 0, cells[model.name_column].width(), viewport.height())
-                self._paint_columns(painter, rows, cells, [model.name_column])
-                painter.fillRect(
-                    cells[model.name_column].right(), 0, 1, top + len(rows) * height, theme.colours["edge"]
-                )
+            if held := held_columns(self.header, model):
+                for column, left in held.items():
+                    cells[column].moveLeft(left)
+                painter.setClipRect(0, 0, self._covered(), viewport.height())
+                self._paint_columns(painter, rows, cells, list(held))
+                painter.fillRect(self._covered() - 1, 0, 1, top + len(rows) * height, theme.colours["edge"])
 
     def _paint_columns(self, painter: QPainter, rows: range, cells: list[QRect], columns: list[int]) -> None:
         """`cells` holds each column's rectangle in the first of the rows."""
@@ -246,7 +303,7 @@ class SheetView(QTableView):
             return across.adjusted(0, (top - rows.start) * height, 0, (bottom - rows.start) * height)
 
         if isinstance(model, RankingModel) and not model.report.field.is_ranked.all():
-            covered = cells[model.name_column].width() if sticky_shift(self.header, model) else 0
+            covered = self._covered()
             start = len(model.outputs) - next((n for n, o in enumerate(reversed(model.outputs)) if o.source), 0)
             for row in rows if start <= columns[-1] else ():
                 if reason := model.reason(row):

@@ -12,8 +12,8 @@ from percorrect.ui.grid.editable import EditableView
 from percorrect.ui.grid.ranking_model import RankingModel
 from percorrect.ui.state.jobs import Lane
 
-# More cells than this are turned into text in the background, and more than _MOST_HTML go as plain text only.
-_INSTANT_CELLS, _MOST_HTML = 3_000, 200_000
+# More cells than this go as plain text only.
+_MOST_HTML = 200_000
 Rows = list[list[str]]
 
 
@@ -56,7 +56,4 @@ def copy(
             mime.setHtml(content[1])
         QApplication.clipboard().setMimeData(mime)
 
-    if size <= _INSTANT_CELLS:
-        offer(flavours())
-    else:
-        lane.start("Copying", flavours, offer)
+    lane.run("Copying", flavours, offer, cells=size)

@@ -16,7 +16,7 @@ from percorrect.loading.files import Copied
 from percorrect.ui.controls import prompts
 from percorrect.ui.controls.fields import NumberBox
 from percorrect.ui.grid import menus
-from percorrect.ui.grid.sheets import DATA, RANKING, Sheets
+from percorrect.ui.grid.sheets import DATA, RANKING, TASKS, Sheets
 from percorrect.ui.shell import clipboard, help
 from percorrect.ui.shell.commands import COMMANDS
 from percorrect.ui.shell.documents import Documents
@@ -42,13 +42,15 @@ class Controller(QObject):
         self.copying = Lane(self)
         self.status = Status(self.window.statusBar())
         self._states: dict[str, bool] = {}
-        for lane in (self.documents.loading, self.documents.writing, self.copying):
+        for lane in (self.documents.loading, self.documents.writing, self.copying, self.sheets.working):
             self.status.watch(lane, lane.cancel)
         self.status.watch(self.store.reading, self.store.cancel)
         frame.pages.addWidget(self.workspace)
         frame.filter.textEdited.connect(self._filter)
         frame.filter.editingFinished.connect(self.store.end_gesture)
         self.store.failed.connect(frame.banner.complain)
+        self.store.done.connect(lambda text: frame.banner.offer(text, ("Undo", self.store.undo)))
+        self.sheets.added_up.connect(self.status.show_totals)
         self.store.edited.connect(self._show_title)
         self.store.changed.connect(self._show_report)
         self.sheets.tabs.currentChanged.connect(self._enable)
@@ -89,12 +91,18 @@ class Controller(QObject):
             "fill_down": lambda: self.sheets.view.fill_down(),
             "insert_rows": self.sheets.insert_rows,
             "delete_rows": self.sheets.delete_rows,
-            "insert_column": self.sheets.insert_column,
-            "delete_columns": self.sheets.delete_columns,
-            "find": self.sheets.start_find,
-            "find_next": self.sheets.find_next,
+            "insert_column": self.sheets.data_commands.insert_column,
+            "formula": self.sheets.start_formula,
+            "delete_columns": self.sheets.data_commands.delete_columns,
+            "find": self.sheets.find_bar.start,
+            "find_next": self.sheets.find_bar.find_next,
+            "replace": self.sheets.start_replace,
             "ranking": lambda: self.sheets.tabs.setCurrentIndex(RANKING),
             "data": lambda: self.sheets.tabs.setCurrentIndex(DATA),
+            "tasks": lambda: self.sheets.tabs.setCurrentIndex(TASKS),
+            "zoom_in": lambda: self.sheets.view.zoomed.emit(1),
+            "zoom_out": lambda: self.sheets.view.zoomed.emit(-1),
+            "zoom_reset": lambda: self.sheets.zoom(1),
             "amount": self.workspace.top.amount.setFocus,
             "filter": self.frame.filter.setFocus,
             "next_pane": self.workspace.next_pane,
@@ -111,7 +119,7 @@ class Controller(QObject):
 
     def finish_typing(self) -> None:
         """Keep what is being typed."""
-        self.sheets.view.finish_editing()
+        self.sheets.finish_typing()
         if isinstance(box := self.window.focusWidget(), NumberBox):
             box.editingFinished.emit()
 
@@ -129,6 +137,8 @@ class Controller(QObject):
             "ranking": report.ranking.leader is not None,
             "verdict": report.ranking.leader is not None and not report.questions,
             "data": bool(sources) and self.sheets.view is self.sheets.data,
+            "cells": bool(sources) and self.sheets.view is not self.sheets.tasks,
+            "task_sheet": self.sheets.tabs.isTabVisible(TASKS),
             "undo": bool(self.store.undo_label),
             "redo": bool(self.store.redo_label),
             "tokens": bool(report.catalog.tokens or report.document.terms.prices)
@@ -242,7 +252,7 @@ class Controller(QObject):
     def _arrived(self) -> None:
         empty = not len(self.store.report.candidates) and not self.store.document.sources[0].files
         self.sheets.tabs.setCurrentIndex(DATA if empty else RANKING)
-        for view in (self.sheets.ranking, self.sheets.data):
+        for view in (self.sheets.ranking, self.sheets.data, self.sheets.tasks):
             view.scrollToTop()
             view.horizontalScrollBar().setValue(0)
         self.sheets.view.setFocus()

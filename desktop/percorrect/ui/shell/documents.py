@@ -14,8 +14,9 @@ from PySide6.QtWidgets import QWidget
 
 from percorrect import export
 from percorrect.catalog.analysis import Analysis, analyse
+from percorrect.core import atomic
 from percorrect.core.errors import InputError
-from percorrect.core.figures import count, shorten
+from percorrect.core.figures import count, listing, shorten
 from percorrect.core.notices import Notice
 from percorrect.document import storage
 from percorrect.document.value import Document
@@ -58,6 +59,8 @@ class Documents(QObject):
         self._rescue = rescue
         self.loading, self.writing = Lane(self), Lane(self)
         self.recovery = recovery.Recovery(store)
+        # The files and folders that have been read in this window.
+        self._read: set[Path] = set()
         self._orphan: recovery.Copy | None = None
         self._offer_next: Callable[[], None] = lambda: None
         for lane in (self.loading, self.writing):
@@ -82,7 +85,7 @@ class Documents(QObject):
         def take_over(analysis: Analysis) -> None:
             if (is_document and self._store.document is asked_about) or self._may_replace():
                 saved = paths[0].absolute() if is_document and len(paths) == 1 else None
-                self._show("Open", analysis, Origin(saved, analysis.document))
+                self._show("Open", analysis, Origin(saved, analysis.document, stamp))
 
         def opened(analysis: Analysis) -> None:
             recent.remember(paths)
@@ -94,24 +97,25 @@ class Documents(QObject):
         # A document is asked about first, since saving may change the very file that is to be read.
         asked_about = self._store.document
         if paths and (not is_document or self._may_replace()):
-            self._load(lambda: files.open_paths(paths), opened)
+            stamp = atomic.stamp(paths[0])
+            self._load_paths(paths, opened)
 
     def add(self, paths: Sequence[Path]) -> None:
         """Put files beside what is open."""
         if paths:
-            self._load(lambda: files.open_paths(paths), lambda analysis: self._append(analysis.document))
+            self._load_paths(paths, lambda analysis: self._append(analysis.document))
 
     def update(self, paths: Sequence[Path]) -> None:
         """Take newer tables from files, and keep the work."""
         if paths:
-            self._load(lambda: files.open_paths(paths), lambda analysis: self._update(analysis.document))
+            self._load_paths(paths, lambda analysis: self._update(analysis.document))
 
     def drop(self, paths: Sequence[Path]) -> None:
         """Take dropped files as pasted tables, unless they are a document or there is nothing to add them to."""
         if not self._store.document.sources or any(path.suffix == storage.ENDING for path in paths):
             self.open(paths)
         else:
-            self._load(lambda: files.open_paths(paths), self._pasted)
+            self._load_paths(paths, self._pasted)
 
     def open_sample(self, sample: Sample) -> None:
         """Open a sample, with its credit."""
@@ -126,6 +130,19 @@ class Documents(QObject):
     def paste(self, copied: Copied) -> None:
         """Read a pasted table."""
         self._load(lambda: files.open_pasted(copied), self._pasted)
+
+    def _load_paths(self, paths: Sequence[Path], then: Callable[[Analysis], None]) -> None:
+        self._read |= {path.resolve() for path in paths}
+        self._load(lambda: files.open_paths(paths), then)
+
+    def _is_source(self, path: Path) -> bool:
+        """Whether a file was read into the document, even if it has changed since, as a growing log does."""
+        names = {Path(file.name).name for source in self._store.document.sources for file in source.files}
+        return (
+            path.exists()
+            and path.name in names
+            and not self._read.isdisjoint([path.resolve(), *path.resolve().parents])
+        )
 
     def _load(self, read: Callable[[], Document], then: Callable[[Analysis], None]) -> None:
         self.loading.start("Reading", lambda: _worth_showing(prepared(read())), then)
@@ -262,28 +279,47 @@ class Documents(QObject):
         else:
             self.save_as()
 
-    def save_as(self) -> None:
+    def save_as(self, stem: str = "") -> None:
         """Ask where, and save."""
-        if path := prompts.ask_save(self._window, "Save", self._stem(), "percorrect document", storage.ENDING):
+        if path := prompts.ask_save(self._window, "Save", stem or self._stem(), "percorrect document", storage.ENDING):
             self._save_to(path)
 
     def _save_to(self, path: Path) -> None:
         if not self.is_confirmed("Yes, save it", "Not sure yet: save the question too"):
             return
-        document, origin = self._store.document, self._store.origin
-
-        def saved(_: None) -> None:
-            self._store.mark_saved(origin, document, path)
-            recent.remember([path])
-
         self.finish_writing()
-        self.writing.start(f"Saving {path.name}", partial(saving.write, document, path), saved)
+        document, origin = self._store.document, self._store.origin
+        is_own = origin.path is not None and origin.path.resolve() == path.resolve()
+        if is_own and atomic.stamp(path) not in (None, origin.stamp):
+            overwrite = prompts.ask_to_overwrite(self._window, path.name)
+            if overwrite is False:
+                self.save_as(f"{self._stem()} (copy)")
+            if not overwrite:
+                return
+
+        def write() -> tuple[atomic.Stamp, list[str]]:
+            left_out = saving.write(document, path)
+            return atomic.stamp(path), left_out
+
+        def saved(result: tuple[atomic.Stamp, list[str]]) -> None:
+            self._store.mark_saved(origin, document, path, result[0])
+            recent.remember([path])
+            if titles := [f"“{shorten(title, 30)}”" for title in result[1]]:
+                self._banner.offer(
+                    f"Saved without the text of {listing(titles, 3)}, since a log can hold secrets. "
+                    "To keep a column, click its header on the Data sheet."
+                )
+
+        self.writing.start(f"Saving {path.name}", write, saved)
 
     def export(self, ending: str) -> None:
         """Ask where, and write the ranking."""
         if not self.is_confirmed("Yes, export it"):
             return
-        if path := prompts.ask_save(self._window, "Export", f"{self._stem()} ranking", EXPORTS[ending], ending):
+        path = prompts.ask_save(self._window, "Export", f"{self._stem()} ranking", EXPORTS[ending], ending)
+        if path and self._is_source(path):
+            self._banner.complain(str(export.SourceInTheWay(path)))
+        elif path:
             document, known = self._store.document, self._store.report.analysis
 
             def written(_: None) -> None:

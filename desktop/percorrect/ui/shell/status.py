@@ -37,7 +37,8 @@ class Status(QObject):
         bar.addWidget(self.line, 1)
         self._floor = label(method.INDEPENDENT, "muted")
         self._floor.setFont(theme.font(0.88))
-        for widget in (self._floor, self._progress, self.cancel):
+        self.totals = label()
+        for widget in (self.totals, self._floor, self._progress, self.cancel):
             bar.addPermanentWidget(widget)
         self._timer = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._timer.timeout.connect(self._refresh)
@@ -67,6 +68,12 @@ class Status(QObject):
             )
             self._refresh()
 
+    def show_totals(self, text: str) -> None:
+        """Show what the selected cells come to, or nothing."""
+        if text != self.totals.text():
+            self.totals.setText(text)
+            self._refresh()
+
     def _stepped(self, cancel: Callable[[], None], step: str) -> None:
         self._steps = {other: text for other, text in (self._steps | {cancel: step}).items() if text}
         if not self._steps or self.cancel.isVisible():
@@ -76,6 +83,7 @@ class Status(QObject):
 
     def _refresh(self) -> None:
         self.line.setText(f"{list(self._steps.values())[-1]}…" if self._steps else self._summary)
-        self._floor.setVisible(bool(self._summary) and not self._steps)
+        self._floor.setVisible(bool(self._summary) and not (self._steps or self.totals.text()))
+        self.totals.setVisible(bool(self.totals.text()))
         self._progress.setVisible(bool(self._steps))
         self.cancel.setVisible(bool(self._steps))

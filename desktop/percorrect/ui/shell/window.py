@@ -26,7 +26,7 @@ from percorrect.ui.controls import theme
 from percorrect.ui.controls.bars import Banner
 from percorrect.ui.controls.widgets import TextBox, add_item, tip
 from percorrect.ui.shell import recent
-from percorrect.ui.shell.commands import COMMANDS, EXPORT_MENU, MENUS
+from percorrect.ui.shell.commands import COMMANDS, MENUS, SUBMENUS
 from percorrect.ui.shell.frame import Frame
 from percorrect.ui.shell.welcome import Welcome
 from percorrect.ui.state.jobs import Lane
@@ -137,8 +137,8 @@ class Window(QMainWindow):
                 menu.addSeparator()
             elif item in self.commands:
                 menu.addAction(self.commands[item])
-            elif item == "&Export":
-                self._fill(menu.addMenu(item), EXPORT_MENU)
+            elif item in SUBMENUS:
+                self._fill(menu.addMenu(item), SUBMENUS[item])
             else:
                 self._fill_when_shown(menu.addMenu(item), item.replace("&", ""))
 

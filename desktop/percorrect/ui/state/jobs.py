@@ -12,6 +12,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from percorrect.core import progress
 from percorrect.core.errors import InputError
 
+_INSTANT_CELLS = 3_000
+
 
 class Lane(QObject):
     """Runs one job at a time. A new job cancels the one before, so a stale result never lands."""
@@ -40,6 +42,14 @@ class Lane(QObject):
         self._threads = [*(other for other in self._threads if other.is_alive()), thread]
         self.stepped.emit(step)
         thread.start()
+
+    def run(self, step: str, work: Callable[[], Any], done: Callable[[Any], object], *, cells: int) -> None:
+        """The same, but at once where the work is on so few cells that the handover would take longer."""
+        if cells > _INSTANT_CELLS:
+            self.start(step, work, done)
+        else:
+            self.cancel()
+            done(work())
 
     def cancel(self) -> None:
         """Drop the job. It stops at its next progress report."""

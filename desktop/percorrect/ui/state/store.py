@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from percorrect.catalog.analysis import Analysis, analyse, is_alike
 from percorrect.core import progress
+from percorrect.core.atomic import Stamp
 from percorrect.core.errors import InputError
 from percorrect.document.value import Document
 from percorrect.economics.field import Field
@@ -27,6 +28,8 @@ class Origin:
 
     path: Path | None = None
     clean: Document | None = None
+    # The file as it was when it was last read or written here.
+    stamp: Stamp = None
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,8 @@ class Store(QObject):
     # The document, or whether it is saved, changed.
     edited = Signal()
     failed = Signal(str)
+    # What the last change did, where that could go unnoticed.
+    done = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -143,9 +148,9 @@ class Store(QObject):
         self.reading.cancel()
         self._go(*self._shown)
 
-    def mark_saved(self, origin: Origin, document: Document, path: Path) -> None:
+    def mark_saved(self, origin: Origin, document: Document, path: Path, stamp: Stamp) -> None:
         """Record a finished save."""
-        origin.path, origin.clean = path, document
+        origin.path, origin.clean, origin.stamp = path, document, stamp
         self.edited.emit()
 
     def _go(self, steps: tuple[_Step, ...], at: int, ready: Analysis | None = None) -> None:
