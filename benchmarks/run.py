@@ -82,6 +82,7 @@ class Run:
         self.window("chains", self.log(12_500, "csv", 25, 1))
         for rows in (10_000, 1_000_000):
             self.window("work", self.log(rows))
+        self.window("sheets", self.log(1_000_000))
         if not self.quick:
             self.window("open", self.log(10_000_000))
             self.window("drag", self.board(100))

@@ -1,6 +1,6 @@
 """Jobs in the real window, each timed from the user's act to the painted frame. Prints a JSON line for each.
 
-Usage: window.py start|paste|work|open|drag|chains|plan FILE
+Usage: window.py start|paste|work|sheets|open|drag|chains|plan FILE
 """
 
 import json
@@ -9,6 +9,7 @@ import re
 import statistics
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QObject, QPointF, Qt, QTimer
@@ -179,6 +180,35 @@ def plan(path):
     bench.drag("budget marker", 300, workspace.plan.chart, stride=3)
 
 
+def on_the_sheets(path):
+    from percorrect.core.roles import Role
+    from percorrect.document.value import Document
+    from percorrect.report.tasks import Show
+
+    bench, controller = ready()
+    sheets, commands = controller.sheets, bench.window.commands
+    controller.documents.open([path])
+    bench.time("show the Tasks sheet", commands["tasks"].trigger)
+    for show in (Show.FAILED, Show.DISAGREE, Show.NONE_PASSED, Show.ALL):
+        bench.time(f"tasks: {show.value.lower()}", partial(sheets.task_choice.choose, show))
+    bench.time("tasks: sort by a model", partial(sheets.sort, 4))
+    controller.workspace.charts.tabs.setCurrentIndex(3)
+    bench.drag("slider, with Tasks and By category", 200)
+    bench.time("from a task to its rows", lambda: sheets.tasks.doubleClicked.emit(sheets.tasks_model.index(5, 4)))
+    sheets.data_commands.show_only(None)
+    model, roles = sheets.data_model, controller.store.report.sources[0].columns.roles.columns
+    for role in ("cost", "task"):
+        bench.time(f"data: sort by {role}", partial(sheets.data_commands.sort, roles[role], 1))
+    bench.time("data: add up a column", partial(sheets.data.selectColumn, roles["cost"]))
+    sheets.data.go_to(0, 0)
+    formula = "=IF([passed], [cost_usd] * 1.2, 0)"
+    bench.time("data: add a calculated column", lambda: model.setData(model.index(0, model.columnCount() - 1), formula))
+    as_cost = partial(Document.with_role, source=0, column=model.columns[-1], role=Role.COST)
+    bench.time("data: make it the cost", partial(controller.store.change, "Role", as_cost))
+    sheets.find_bar.wanted.setText("777")
+    bench.time("data: find", sheets.find_bar.find_next)
+
+
 def only_open(path):
     bench, controller = ready()
     bench.time("open", lambda: controller.documents.open([path]))
@@ -207,6 +237,7 @@ if __name__ == "__main__":
         "start": start,
         "paste": paste,
         "work": work,
+        "sheets": on_the_sheets,
         "open": only_open,
         "drag": drag,
         "chains": chains,

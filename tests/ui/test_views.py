@@ -130,6 +130,7 @@ def test_assumptions_give_a_yearly_bill_and_a_quality_bar(app):
         app.enter(box(app, name), text)
     assert [line.text() for line in app.words.figures[0].lines] == ["Vendor bill a year", "$6,000", ""]
     assert (app.top.volume.text(), app.top.basis.currentText()) == ("1,000", "correct answers")
+    app.window.showNormal()
     app.window.resize(2400, 720)
     app.qtbot.waitUntil(lambda: app.sheets.ranking_model.outputs == app.sheets.ranking_model.wanted_outputs())
     assert app.cells("Attempts to 99%")[0] == "2.86"

@@ -14,7 +14,9 @@ from percorrect.ui.controls.widgets import fit_name
 
 _GAP, _KEY, _WIDEST = 8, 7, 215
 # How far above or below its point a label may stand.
-_RISES = np.array([0, -11, 11, -22, 22, -36, 36, -52, 52, -70, 70, -92, 92, -118, 118])
+_RISES = np.array([0, -11, 11, -22, 22, -36, 36, -52, 52, -70, 70, -92, 92])
+# How far to a side, in halves of its width; the shares of the widest that it may be cut to, and what each cut costs.
+_SHIFTS, _WIDTHS, _CUT_COST = np.array([-1, 1, 0, -0.5, 0.5]), (1, 0.7, 0.5), 2.5
 # The weight of a mark that no label may cover, and the room that it is left.
 POINT, _POINT_REACH = 1.0, 5
 
@@ -34,26 +36,35 @@ def place(labels: Sequence[Label], bounds: QRectF, marks: Floats, weights: Float
     """Labels in order of importance, each near its point where it hides no other and little of `marks`, or left out."""
     placed: list[Label] = []
     taken = np.array([[label.anchor.x(), label.anchor.y(), 6, 6] for label in labels]).reshape(-1, 4)
+    reach = np.where(weights >= POINT, _POINT_REACH, 3)[:, None]
     for label in labels:
-        metrics, x, y = QFontMetrics(label.font), label.anchor.x(), label.anchor.y()
-        text = fit_name(label.text, metrics, min(_WIDEST, int(bounds.width() * 0.62)))
-        half = np.array([metrics.horizontalAdvance(text) + _KEY + 3, metrics.height()]) / 2
-        across = np.clip(x + np.array([-1, 1, 0]) * (half[0] + _GAP), bounds.left() + half[0], bounds.right() - half[0])
-        down = np.clip(y + _RISES, bounds.top() + half[1], bounds.bottom() - half[1])
-        centres = np.array([(left, top) for top in down for left in across])
-        distance = np.hypot(*np.maximum(np.abs(centres - (x, y)) - half, 0).T)
-        cost = np.maximum(distance - _GAP - 4, 0) / 25 + np.abs(centres[:, 1] - y) / 200
-        hidden = _overlaps(centres, half, marks, np.where(weights >= POINT, _POINT_REACH, 3)[:, None])
-        cost += hidden @ weights
-        covers_point = hidden[:, weights >= POINT].any(axis=1)
-        # Only the most important label is worth a hidden point, and only if it fits nowhere else.
-        cost[covers_point] += 1e6 if label is labels[0] else np.inf
-        cost[_overlaps(centres, half, taken[:, :2], taken[:, 2:]).any(axis=1)] = np.inf
-        if np.isfinite(cost.min()):
-            centre = centres[cost.argmin()]
+        metrics, widest = QFontMetrics(label.font), min(_WIDEST, bounds.width() * 0.62)
+        options = []
+        # A shortened name beside its point reads better than a whole one far from it.
+        for cut, text in enumerate(dict.fromkeys(fit_name(label.text, metrics, int(widest * own)) for own in _WIDTHS)):
+            half = np.array([metrics.horizontalAdvance(text) + _KEY + 3, metrics.height()]) / 2
+            centres, cost = _places(label.anchor, half, bounds)
+            hidden = _overlaps(centres, half, marks, reach)
+            cost += hidden @ weights + cut * _CUT_COST
+            # Only the most important label is worth a hidden point, and only if it fits nowhere else.
+            cost[hidden[:, weights >= POINT].any(axis=1)] += 1e6 if label is labels[0] else np.inf
+            cost[_overlaps(centres, half, taken[:, :2], taken[:, 2:]).any(axis=1)] = np.inf
+            options.append((cost.min(), text, centres[cost.argmin()], half))
+        lowest, text, centre, half = min(options, key=lambda option: option[0])
+        if np.isfinite(lowest):
             placed.append(replace(label, text=text, area=QRectF(*(centre - half), *(2 * half))))
             taken = np.vstack([taken, [*centre, *half]])
     return placed
+
+
+def _places(anchor: QPointF, half: Floats, bounds: QRectF) -> tuple[Floats, Floats]:
+    """The centres that a label of this half size could have, and what the distance of each costs."""
+    x, y = anchor.x(), anchor.y()
+    across = np.clip(x + _SHIFTS * (half[0] + _GAP), bounds.left() + half[0], bounds.right() - half[0])
+    down = np.clip(y + _RISES, bounds.top() + half[1], bounds.bottom() - half[1])
+    centres = np.array([(left, top) for top in down for left in across])
+    distance = np.hypot(*np.maximum(np.abs(centres - (x, y)) - half, 0).T)
+    return centres, np.maximum(distance - _GAP - 4, 0) / 25 + np.abs(centres[:, 1] - y) / 200
 
 
 def _overlaps(centres: Floats, half: Floats, others: Floats, reach: Floats | float) -> Floats:

@@ -157,6 +157,7 @@ class SheetView(QTableView):
             model.report.catalog.plain,
             # Columns keep their widths while a mix's weights are dragged.
             None if model.report.workload.mix else model.report.field,
+            model.leads_on and model.rowCount(),
             [(h.title, h.note, h.sorted) for h in model.headings],
         )
         if state != self._fitted:
