@@ -199,7 +199,9 @@ def on_the_sheets(path):
     model, roles = sheets.data_model, controller.store.report.sources[0].columns.roles.columns
     for role in ("cost", "task"):
         bench.time(f"data: sort by {role}", partial(sheets.data_commands.sort, roles[role], 1))
-    bench.time("data: add up a column", partial(sheets.data.selectColumn, roles["cost"]))
+    bench.time("data: select a column", partial(sheets.data.selectColumn, roles["cost"]))
+    bench.until(controller.status.totals.text)
+    bench.drag("slider, with that selected", 200)
     sheets.data.go_to(0, 0)
     formula = "=IF([passed], [cost_usd] * 1.2, 0)"
     bench.time("data: add a calculated column", lambda: model.setData(model.index(0, model.columnCount() - 1), formula))

@@ -50,6 +50,8 @@ def place(labels: Sequence[Label], bounds: QRectF, marks: Floats, weights: Float
             cost[hidden[:, weights >= POINT].any(axis=1)] += 1e6 if label is labels[0] else np.inf
             cost[_overlaps(centres, half, taken[:, :2], taken[:, 2:]).any(axis=1)] = np.inf
             options.append((cost.min(), text, centres[cost.argmin()], half))
+            if cost.min() < (cut + 1) * _CUT_COST:
+                break
         lowest, text, centre, half = min(options, key=lambda option: option[0])
         if np.isfinite(lowest):
             placed.append(replace(label, text=text, area=QRectF(*(centre - half), *(2 * half))))

@@ -190,7 +190,7 @@ class EditableView(SheetView):
     def _selected_cells(self) -> list[tuple[int, int]]:
         areas = self.areas()
         try:
-            editing.check_size(sum(len(rows) * (right - left + 1) for rows, left, right in areas))
+            editing.check_size(self.selected_count())
         except InputError as error:
             self.sheet.store.failed.emit(str(error))
             return []

@@ -98,7 +98,7 @@ class FindBar(Strip):
         """Replace in the selection, or on the whole sheet if that is one cell."""
         view = self._front()
         selected = view.selected_cells()
-        is_selection = sum(map(len, selected.values())) > 1
+        is_selection = view.selected_count() > 1
         place = "in the selection" if is_selection else "on this sheet"
 
         def tell(cells: int) -> None:

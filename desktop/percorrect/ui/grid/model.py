@@ -66,6 +66,8 @@ class SheetModel(QAbstractTableModel):
         # The columns that stay in view; with None, the one with the names does.
         self.frozen: range | None = None
         self.name_column = 0
+        # How many times the content has changed.
+        self.changes = 0
         self._rows = self._columns = 0
 
     def follow(self) -> None:
@@ -124,6 +126,7 @@ class SheetModel(QAbstractTableModel):
         """Change the content without a reset, which would close an editor and lose the scroll position."""
         self._resize(min(rows, self._rows), min(len(headings), self._columns))
         swap()
+        self.changes += 1
         changed, self.headings = headings != self.headings, headings
         self._resize(rows, len(headings))
         if changed and headings:

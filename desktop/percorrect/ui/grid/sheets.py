@@ -25,7 +25,7 @@ from percorrect.ui.grid.ranking_model import RankingModel
 from percorrect.ui.grid.ranking_view import RankingView
 from percorrect.ui.grid.strips import ShownRows, TaskChoice
 from percorrect.ui.grid.tasks_model import TasksModel
-from percorrect.ui.grid.totals import totals
+from percorrect.ui.grid.totals import Totals
 from percorrect.ui.state.jobs import Lane
 from percorrect.ui.state.store import Store
 
@@ -38,8 +38,6 @@ class Sheets(QWidget):
 
     # The selected candidates changed.
     selected = Signal()
-    # What the selected cells come to, or "".
-    added_up = Signal(str)
 
     def __init__(self, store: Store, actions: Mapping[str, QAction]) -> None:
         super().__init__()
@@ -51,7 +49,7 @@ class Sheets(QWidget):
         self._views = (self.ranking, self.data, self.tasks)
         self._before: int | None = None
         self._offered_for: object = None
-        self.working, self._adding = Lane(self), Lane(self)
+        self.working, self.totals = Lane(self), Totals(self)
         self.working.failed.connect(store.failed)
         self.data_commands = DataCommands(self.data, self.data_model, self.working, self._show_data)
         self._stack = QStackedWidget()
@@ -130,15 +128,9 @@ class Sheets(QWidget):
         self.task_choice.follow()
 
     def _show_cursor(self, view: EditableView) -> None:
-        if view is not self.view:
-            return
-        self.formula_bar.follow(view)
-        cells = view.selected_cells()
-        size = sum(map(len, cells.values()))
-        adders = [view.sheet.adder(rows, column) for column, rows in cells.items() if size > 1]
-        self._adding.run("", lambda: totals([add() for add in adders]), self.added_up.emit, cells=size)
-        if self._adding.busy:
-            self.added_up.emit("")
+        if view is self.view:
+            self.formula_bar.follow(view)
+            self.totals.follow(view)
 
     def _show_attempts(self, cell: Index) -> None:
         """Go from a cell of the Tasks sheet to its rows, in every source that has some."""
@@ -267,6 +259,7 @@ class Sheets(QWidget):
         if index != DATA:
             self.find_bar.offer_replacing(False)
         self.show_report()
+        self._show_cursor(self.view)
         if not self.tabs.hasFocus():
             self.view.setFocus()
 

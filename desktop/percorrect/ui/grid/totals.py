@@ -2,11 +2,49 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import QObject, QTimer, Signal
+
 from percorrect.core import figures
 from percorrect.ui.grid.model import Amounts
+from percorrect.ui.grid.view import SheetView
+from percorrect.ui.state.jobs import Lane
+
+# A large selection is added up once it has stood still for this long, so that no drag waits for it.
+_FEW_CELLS, _PAUSE_MS = 300, 120
 
 
-def totals(parts: Sequence[Amounts]) -> str:
+class Totals(QObject):
+    """Follows a sheet's selection."""
+
+    # What the selected cells come to, or "".
+    changed = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._view: SheetView | None = None
+        self._lane, self._timer = Lane(self), QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._timer.timeout.connect(self._add_up)
+
+    def follow(self, view: SheetView) -> None:
+        """Add up this sheet's selection."""
+        self._view = view
+        self._lane.cancel()
+        self._timer.stop()
+        if view.selected_count() <= _FEW_CELLS:
+            self._add_up()
+        else:
+            self.changed.emit("")
+            self._timer.start()
+
+    def _add_up(self) -> None:
+        assert self._view
+        size = self._view.selected_count()
+        cells = self._view.selected_cells() if size > 1 else {}
+        adders = [self._view.sheet.adder(rows, column) for column, rows in cells.items()]
+        self._lane.run("", lambda: _worded([add() for add in adders]), self.changed.emit, cells=size)
+
+
+def _worded(parts: Sequence[Amounts]) -> str:
     """A line for the status bar. Amounts in different currencies are only counted."""
     cells, numbers = sum(part.cells for part in parts), sum(len(part.numbers) for part in parts)
     signs = {sign for part in parts if len(part.numbers) for sign in part.signs}

@@ -84,6 +84,10 @@ class SheetView(QTableView):
         rows = [area[0] for area in self.areas()]
         return rows[0] if len(rows) == 1 else np.unique(np.concatenate([_NONE, *rows]))
 
+    def selected_count(self) -> int:
+        """How many cells are selected."""
+        return sum(part.width() * part.height() for part in self._ranges())
+
     def selected_cells(self) -> dict[int, Ints]:
         """For each column that has selected cells, their rows."""
         found: dict[int, Ints] = {}
@@ -142,7 +146,7 @@ class SheetView(QTableView):
         find = (
             model.anchor(np.concatenate([_NONE, *(rows for rows, _, _ in areas)])) if areas and not everything else None
         )
-        self._quiet = True
+        self._quiet, changes = True, model.changes
         before()
         model.follow()
         self.make_room()
@@ -163,7 +167,8 @@ class SheetView(QTableView):
         if state != self._fitted:
             self._fitted = state
             self._fit()
-        self.moved.emit()
+        if model.changes != changes:
+            self.moved.emit()
 
     def fitted_width(self, column: int) -> int:
         """The width that a column is given."""

@@ -50,7 +50,7 @@ class Controller(QObject):
         frame.filter.editingFinished.connect(self.store.end_gesture)
         self.store.failed.connect(frame.banner.complain)
         self.store.done.connect(lambda text: frame.banner.offer(text, ("Undo", self.store.undo)))
-        self.sheets.added_up.connect(self.status.show_totals)
+        self.sheets.totals.changed.connect(self.status.show_totals)
         self.store.edited.connect(self._show_title)
         self.store.changed.connect(self._show_report)
         self.sheets.tabs.currentChanged.connect(self._enable)
