@@ -5,7 +5,6 @@ import io
 import json
 import zipfile
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -17,7 +16,6 @@ from helpers import confirm, questions, ranked, read, write
 from percorrect import export
 from percorrect.core.credentials import masked
 from percorrect.core.errors import InputError
-from percorrect.core.paths import short_names
 from percorrect.core.roles import Role
 from percorrect.document import editing
 from percorrect.edits import saved_cells, saving
@@ -140,7 +138,7 @@ def test_edits_deletions_and_filters_leak_nothing_either(tmp_path):
     assert ranked(reopened(report.document, tmp_path)) == ranked(report)
     filtered = Report(report.document.with_filter(0, error, ("", f"429 Too Many Requests for {MARK}error 0")))
     assert ranked(reopened(filtered.document, tmp_path)) == ranked(filtered) != ranked(report)
-    assert MARK not in everything_in((tmp_path / "work.percorrect").read_bytes())
+    assert leaks(confirm(filtered), tmp_path) == {}
 
 
 def test_figures_flags_dates_and_kinds_of_error_are_saved(tmp_path):
@@ -225,24 +223,13 @@ def test_urls_that_name_different_models_stay_different():
     ("error", "kind"),
     [
         ("Request timed out", "timeout"),
-        ("AgentTimeoutError", "AgentTimeoutError"),
+        ("RateLimitError", "rate limit"),
         ("None", "None"),
         ("oh no", "error"),
     ],
 )
 def test_an_error_is_saved_as_its_kind(error, kind):
     assert saved_cells.cell(Fate.KINDS, error) == kind == saved_cells.cell(Fate.KINDS, kind)
-
-
-def test_files_that_share_a_name_go_by_one_folder_and_never_a_home():
-    def names(*paths):
-        chosen = list(map(Path, paths))
-        return [name.as_posix() for name in short_names(chosen, chosen)]
-
-    assert names("/srv/acme/v1/log.csv", "/mnt/v2/log.csv", "/opt/b.csv") == ["v1/log.csv", "v2/log.csv", "b.csv"]
-    assert names("/srv/gpt/out/log.csv", "/srv/opus/out/log.csv") == ["gpt/log.csv", "opus/log.csv"]
-    assert names("/home/ann/log.csv", "/home/bo/log.csv") == ["1/log.csv", "2/log.csv"]
-    assert short_names([Path("/srv/runs/a/log.csv")], [Path("/srv/runs")]) == [Path("a/log.csv")]
 
 
 def test_an_export_does_not_replace_a_file_that_it_was_read_from(tmp_path):

@@ -92,3 +92,11 @@ def test_past_the_limit_the_largest_categories_stay_and_that_is_said(monkeypatch
     found = by_category(read(log(("a", 1, lambda n: True), tasks=6, category=lambda n: "pqqrrr"[n])))
     assert (found.names, found.limit) == (["q", "r"], "Only the largest 2 of 3 categories are shown.")
     assert not found.is_clear(0)
+
+
+def test_a_category_reads_as_the_ranking_of_its_tasks_alone_would():
+    words = ("--wrong-cost", "2", "--review-cost", "0.5")
+    report, alone = read(LOG, *words), read(LOG, *words, "--where", "category=x")
+    found = by_category(report)
+    by_name = dict(zip(map(report.name, found.rows), found.all_in[:, 0], strict=True))
+    assert by_name == pytest.approx(dict(zip(alone.candidates.names, alone.ranking.score, strict=True)))

@@ -39,7 +39,7 @@ class _Samples:
 
 @dataclass(frozen=True, eq=False)
 class Categorised:
-    """One candidate's results with each task's category. Costs are multiples of its cost per task."""
+    """One candidate's mean results on each task, with its category. Costs are multiples of its cost per task."""
 
     names: list[str]
     category: Ints
@@ -223,6 +223,6 @@ def _by_category(samples: _Samples, categories: list[str], cost: Floats) -> dict
     found = []
     for own, each in zip(_by_task(pairs, len(cost)), cost, strict=True):
         task, category = np.divmod(own.task, len(categories))
-        multiples = own.cost / each if each > 0 else np.zeros(len(task))
-        found.append(Categorised(categories, category, replace(own, task=task, cost=multiples)))
+        multiples = own.costs / each if each > 0 else np.zeros(len(task))
+        found.append(Categorised(categories, category, TaskResults(task, np.ones(len(task)), own.rates, multiples)))
     return {extras.CATEGORIES: texts(found)}

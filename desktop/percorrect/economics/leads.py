@@ -21,13 +21,13 @@ class Pairing:
         self._totals, self._products = by_task.sum(axis=1), by_task @ by_task.T
         self._tasks, self._cost_errors = min(len(one.task), len(other.task)), cost_errors
 
-    def first_leads(self, wrong_cost: float, basis: Basis) -> bool:
+    def first_leads(self, wrong_cost: float, review_cost: float, basis: Basis) -> bool:
         """A 5% test, task by task, of whether the second spends more than its results would cost from the first.
 
         That holds up where the second passes little or nothing, as a difference of two ratios would not.
         """
         own, theirs = self._totals[:3], self._totals[3:]
-        spend = np.array([1, wrong_cost, -wrong_cost])
+        spend = np.array([1, wrong_cost + review_cost, -wrong_cost])
         units, samples = np.eye(3)[2 if basis == "correct" else 1], np.eye(3)[1]
         if self._tasks < 2 or not own @ units:
             return False

@@ -8,7 +8,8 @@ import numpy as np
 
 from percorrect.core.credentials import digest, masked, masked_column
 from percorrect.core.table import Column
-from percorrect.interpret.values import headers, outcomes
+from percorrect.interpret.masking import error_kinds
+from percorrect.interpret.values import outcomes
 from percorrect.interpret.values.cells import read_figure
 from percorrect.interpret.values.dates import read_days
 
@@ -23,19 +24,6 @@ _PLAIN = (
 )
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>")
 _SHORT_FIGURE = re.compile(r"(?!.*\d{16})[^()\[\]<>{}]{1,24}")
-# An error's kind, with what marks it. The first that fits is taken.
-_ERROR_KINDS = {
-    "timeout": r"time[d ]*out|deadline",
-    "rate limit": r"rate.?limit|too many requests|quota|\b429\b",
-    "authentication": r"authenticat|authori[sz]|api.?key|forbidden|permission|\b40[13]\b",
-    "context length": r"context.?(?:length|window)|too (?:long|many tokens)",
-    "content filter": r"content.?(?:filter|policy)|safety|refus(?:al|ed to)",
-    "connection": r"connect|network|\bdns\b|\bssl\b",
-    "server error": r"server.?error|overload|unavailable|\b5\d\d\b",
-    "error": "",
-}
-_EXCEPTION_NAME = r"^(?:API|HTTP|JSON|OS|IO|[A-Z][a-z]{1,14}){1,6}(?:Error|Exception)$"
-_MARKED_KIND = re.compile(rf"(?:{'|'.join(_ERROR_KINDS)}) #[0-9a-f]{{12}}")
 
 
 class Fate(Enum):
@@ -47,9 +35,8 @@ class Fate(Enum):
     # The figures, flags and dates, and none of the words among them. The first is for a column with a role.
     READ_FIGURES = auto()
     FIGURES = auto()
-    # The kind of each error. Where rows are filtered by their errors, the kinds are marked to keep them apart.
+    # The kind of each error.
     KINDS = auto()
-    MARKED_KINDS = auto()
     # Only which cells are alike, for a column that may tell rows apart.
     CODES = auto()
     LEFT_OUT = auto()
@@ -61,6 +48,8 @@ def column(fate: Fate, cells: Column) -> Column:
         return cells
     if fate is Fate.LABELS:
         return masked_column(cells)
+    if fate is Fate.KINDS:
+        return error_kinds(cells)
     if fate is Fate.LEFT_OUT:
         return Column.repeat("", len(cells))
 
@@ -68,7 +57,7 @@ def column(fate: Fate, cells: Column) -> Column:
         if not len(worded := np.flatnonzero(~cells.test("match_substring_regex", _PLAIN))):
             return None
         codes, distinct = Column(cells.take(worded).array).coded
-        saved = _kinds(distinct) if fate is Fate.KINDS else Column.of(map(_WORDED[fate], distinct.texts()))
+        saved = Column.of(map(_WORDED[fate], distinct.texts()))
         return None if saved.array.equals(distinct.array) else cells.put(worded, saved.take(codes))
 
     return cells.memo(fate, change) or cells
@@ -105,20 +94,6 @@ def _read_figure(text: str) -> str:
     return bare if repr(read_figure(bare)) == repr(figure) else masked(text)
 
 
-def _kinds(errors: Column) -> Column:
-    fits = [errors.test("match_substring_regex", marks, ignore_case=True) for marks in _ERROR_KINDS.values()]
-    kinds = Column.of(_ERROR_KINDS).take(np.argmax(fits, axis=0))
-    harmless = [*headers.vocabulary("outcomes", "no_error"), "yes", *_ERROR_KINDS]
-    is_harmless = errors.test("match_substring_regex", f"(?i)^(?:{'|'.join(map(re.escape, harmless))})$")
-    stay = np.flatnonzero(is_harmless | errors.test("match_substring_regex", _EXCEPTION_NAME))
-    return kinds.put(stay, errors.take(stay))
-
-
-def _marked_kind(text: str) -> str:
-    kind = _kinds(Column.of([text]))[0]
-    return text if kind == text or _MARKED_KIND.fullmatch(text) else f"{kind} {digest(masked(text).casefold())}"
-
-
 def _code(text: str) -> str:
     return text if re.fullmatch(r"text #[0-9a-f]{12}", text) else f"text {digest(text.casefold())}"
 
@@ -126,6 +101,5 @@ def _code(text: str) -> str:
 _WORDED: dict[Fate, Callable[[str], str]] = {
     Fate.FIGURES: _figure,
     Fate.READ_FIGURES: _read_figure,
-    Fate.MARKED_KINDS: _marked_kind,
     Fate.CODES: _code,
 }

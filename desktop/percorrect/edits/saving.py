@@ -101,7 +101,7 @@ def _fates(
         if column in sheet.kept or column >= len(cells.table.columns):
             return Fate.WHOLE
         if role is Role.ERROR and column not in compared:
-            return Fate.MARKED_KINDS if is_filter else Fate.KINDS
+            return Fate.KINDS
         if is_filter or column in compared or (role and role not in FIGURE_ROLES):
             return Fate.LABELS
         if role or (column in used and saved_cells.holds_figures(cells.table.columns[column])):

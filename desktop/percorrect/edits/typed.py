@@ -62,7 +62,9 @@ def calculate(text: str) -> float:
     except (ArithmeticError, LookupError, MemoryError, RecursionError, SyntaxError, ValueError):
         result = math.nan
     if not math.isfinite(result):
-        raise InputError(f"“{shorten(text)}” cannot be worked out. A formula takes numbers, + - * / ^ % and brackets.")
+        takes = "A formula takes numbers, + - * / ^ % and brackets"
+        hint = ", and [columns] only in one cell of the Data sheet" if "[" in text else ""
+        raise InputError(f"“{shorten(text)}” cannot be worked out. {takes}{hint}.")
     return result
 
 

@@ -1,13 +1,15 @@
-"""A log's labels as they are read: without credentials, so that no name, note or export can carry one."""
+"""A log's labels as they are read: without credentials or errors' texts, so that no note or export can carry one."""
 
 from dataclasses import replace
 
 from percorrect.core.credentials import masked, masked_column
+from percorrect.core.failures import Failure, failure
 from percorrect.core.roles import COST_PART_ROLES, PRICE_ROLES, SCORE_ROLES, TOKEN_ROLES, Role
 from percorrect.core.table import Column
 from percorrect.document.sources import Sheet
 from percorrect.interpret.columns.grid import Grid
 from percorrect.interpret.columns.roles import Roles
+from percorrect.interpret.values import headers
 
 # The roles whose cells are figures, flags or dates. Any other is for labels.
 FIGURE_ROLES = frozenset(
@@ -20,9 +22,24 @@ def without_credentials(sheet: Sheet, grid: Grid, roles: Roles) -> tuple[Sheet, 
     """The sheet with its filters masked, and the grid with its headers and labels masked."""
     labels = {*sheet.where, *roles.groupings, *(own for role, own in roles.columns.items() if role not in FIGURE_ROLES)}
 
-    def column(own: int) -> Column:
-        return masked_column(grid.column(own)) if own in labels else grid.column(own)
+    def mask(own: int, cells: Column) -> Column:
+        if own == roles.columns.get(Role.ERROR):
+            return error_kinds(cells)
+        return masked_column(cells) if own in labels else cells
 
-    where = {own: tuple(map(masked, values)) for own, values in sheet.where.items()}
+    where = {own: tuple(dict.fromkeys(mask(own, Column.of(values)).texts())) for own, values in sheet.where.items()}
     titles = {own: masked(title) for own, title in grid.titles.items()}
-    return sheet if where == sheet.where else replace(sheet, where=where), Grid(grid.cells, titles, grid.ids, column)
+    read = Grid(grid.cells, titles, grid.ids, lambda own: mask(own, grid.column(own)))
+    return sheet if where == sheet.where else replace(sheet, where=where), read
+
+
+def error_kinds(errors: Column) -> Column:
+    """Each error as its kind. A cell that only says whether there was one stays."""
+
+    def kinds() -> Column | None:
+        flags = {"", "true", "yes", "1", *headers.vocabulary("outcomes", "no_error"), *Failure}
+        codes, distinct = errors.coded
+        found = Column.of(cell if cell.casefold() in flags else failure(cell) or "" for cell in distinct.texts())
+        return None if found.array.equals(distinct.array) else found.take(codes)
+
+    return errors.memo("error kinds", kinds) or errors

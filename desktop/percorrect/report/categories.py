@@ -75,7 +75,7 @@ class ByCategory:
     # What there is to say of categories that were left out, or "".
     limit: str
     _totals: _Totals
-    _assumed: tuple[float, Basis]
+    _assumed: tuple[float, float, Basis]
 
     def is_clear(self, column: int) -> bool:
         """Whether a category's winner leads by more than chance. A model that ran alone leads nobody."""
@@ -96,12 +96,21 @@ def by_category(report: Report) -> ByCategory | None:
         return None
     lines = np.searchsorted(totals.rows, rows)
     rate = totals.rate[lines]
-    all_in = np.where(rate > 0, all_in_cost(totals.cost[lines], rate, ranking.wrong_cost, ranking.basis), np.nan)
+    cost = totals.cost[lines] + ranking.review_cost
+    all_in = np.where(rate > 0, all_in_cost(cost, rate, ranking.wrong_cost, ranking.basis), np.nan)
     best, key = np.fmin.reduce(all_in, axis=0), tie_key(np.nan_to_num(all_in, nan=np.inf))
     winners = np.where(np.isnan(best), -1, np.where(key == key.min(axis=0), rate, -1).argmax(axis=0))
     shown = len(totals.names)
     limit = f"Only the largest {shown:,} of {totals.total:,} categories are shown." * (shown < totals.total)
     ratio = all_in / np.where(best > 0, best, np.nan)
     return ByCategory(
-        totals.names, rows, rate, all_in, ratio, winners, limit, totals, (ranking.wrong_cost, ranking.basis)
+        totals.names,
+        rows,
+        rate,
+        all_in,
+        ratio,
+        winners,
+        limit,
+        totals,
+        (ranking.wrong_cost, ranking.review_cost, ranking.basis),
     )

@@ -101,7 +101,7 @@ class Tasks:
         at = np.minimum(np.searchsorted(own.task, tasks), len(own.task) - 1)
         ran = own.task[at] == tasks
         is_costed = not np.isnan(self.analysis.field.candidates.cost[model])
-        cost = np.where(ran & is_costed, own.cost[at] / own.samples[at], np.nan)
+        cost = np.where(ran & is_costed, own.costs[at], np.nan)
         return Results(own.samples[at] * ran, own.passes[at] * ran, cost)
 
     def listed(self, show: Show, one: int, other: int) -> Ints:
@@ -117,7 +117,7 @@ class Tasks:
 
     def _shares(self, model: int) -> Floats:
         own, shares = self._results[model], np.full(self._size, np.nan)
-        shares[own.task] = own.passes / own.samples
+        shares[own.task] = own.rates
         return shares
 
     def rows(self, task: int, model: int | None) -> dict[int, Ints]:

@@ -31,7 +31,7 @@ _SAVED = {
     Fate.LEFT_OUT: "Its text is not saved or exported, since a log can hold secrets. Keep it from this menu.",
     Fate.CODES: "Its text is saved only as codes, since a log can hold secrets. Keep it from this menu.",
     Fate.FIGURES: "Its figures, flags and dates are saved, and no other text.",
-    **dict.fromkeys((Fate.KINDS, Fate.MARKED_KINDS), "Each error is saved as its kind, without its text."),
+    Fate.KINDS: "Each error is saved as its kind, without its text.",
 }
 
 

@@ -25,7 +25,7 @@ class RankingView(EditableView):
             bool(model.report.assumptions.volume),
             self.width(),
             self.zoom,
-            model.report.catalog,
+            model.report.catalog.plain,
         )
         if room == self._room:
             return
