@@ -87,6 +87,7 @@ def test_an_error_marks_its_cells_and_names_the_cause(formula, row, code, cause)
         ("=([Runs]", r"ends where it needs “\)”"),
         ("=[Runs] [Runs]", "has a column where it needs an operator"),
         ("=VLOOKUP([Runs])", "“VLOOKUP” is no function"),
+        ("=[Runs] * 1e999", "too large a number"),
         ("=IF([Runs])", "IF takes 2 or 3"),
         ("=[Runs] + __import__('os')", "has “_”"),
         ("=" + "(" * 99 + "[Runs]" + ")" * 99, "too deeply"),

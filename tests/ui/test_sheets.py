@@ -317,11 +317,13 @@ def test_the_status_bar_adds_up_the_selection(app):
     assert totals("Total cost", 1) == "Count 2"
 
 
-def test_copied_figures_carry_their_formats_for_excel(app):
+def test_copied_figures_carry_their_formats_for_excel_and_calc(app):
     app.press("Ctrl+Shift+C")
     html = QApplication.clipboard().mimeData().html()
     assert 'xmlns:x="urn:schemas-microsoft-com:office:excel"' in html
     assert r"""x:num="0.5" style="mso-number-format:'\#\,\#\#0\.0%'" """ in html
+    assert 'sdval="0.5" sdnum="1033;1033;0.00%"' in html
+    assert 'sdval="20" sdnum="1033;1033;[$$-409]#,##0.00;-[$$-409]#,##0.00"' in html
     assert r"""x:num="20" style="mso-number-format:'\[\$\$\]\#\,\#\#0\.00'" """ in html
 
 

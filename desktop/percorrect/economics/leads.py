@@ -13,12 +13,11 @@ class Pairing:
     """Two candidates' results, summed up once so that the test takes no time at any wrong-answer cost."""
 
     def __init__(self, one: TaskResults, other: TaskResults, cost_errors: tuple[float, float]) -> None:
-        tasks, place = np.unique(np.concatenate([one.task, other.task]), return_inverse=True)
-        sides = ((one, place[: len(one.task)]), (other, place[len(one.task) :]))
-        by_task = np.array(
-            [np.bincount(at, part, len(tasks)) for own, at in sides for part in (own.cost, own.samples, own.passes)]
-        )
-        self._totals, self._products = by_task.sum(axis=1), by_task @ by_task.T
+        first, second = (np.array([own.cost, own.samples, own.passes]) for own in (one, other))
+        at = np.minimum(np.searchsorted(other.task, one.task), len(other.task) - 1)
+        across = first @ (second[:, at] * (other.task[at] == one.task)).T
+        self._totals = np.r_[first.sum(axis=1), second.sum(axis=1)]
+        self._products = np.block([[first @ first.T, across], [across.T, second @ second.T]])
         self._tasks, self._cost_errors = min(len(one.task), len(other.task)), cost_errors
 
     def first_leads(self, wrong_cost: float, review_cost: float, basis: Basis) -> bool:

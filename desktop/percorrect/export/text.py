@@ -89,7 +89,14 @@ def _as_number(cell: str) -> str:
     code = f"{f'[${sign}]' if sign else ''}#,##0{re.sub('[0-9]', '0', decimals)}{'%' if suffix == '%' else ''}"
     # Excel reads a format as CSS, in which every sign is escaped.
     style = "mso-number-format:'{}'".format(re.sub(r"[#,.$\[\]]", r"\\\g<0>", code))
-    return f' x:num="{value}" style="{style}" sdval="{value}" sdnum="1033;1033;{code}"'
+    return f' x:num="{value}" style="{style}" sdval="{value}" sdnum="1033;1033;{_for_calc(code, decimals)}"'
+
+
+def _for_calc(code: str, decimals: str) -> str:
+    """Calc 7.4 drops any pasted format but a built-in one, so one of those is used if it hides no digit."""
+    if code.endswith("%") and len(decimals) <= 3:
+        return "0.00%" if decimals else "0%"
+    return "[$$-409]#,##0.00;-[$$-409]#,##0.00" if code == "[$$]#,##0.00" else code
 
 
 def as_table(report: Report, hint: Callable[[Notice], str] = lambda _: "") -> str:

@@ -10,6 +10,7 @@ from percorrect.core import currencies
 from percorrect.core.errors import InputError
 from percorrect.core.figures import listing, shorten
 from percorrect.document.cells import Cells, rewritten
+from percorrect.interpret.values.cells import LARGEST
 
 # The fewest and the most arguments of each function.
 FUNCTIONS = {
@@ -154,6 +155,8 @@ class _Parser:
         if not (number or token in ("+", "-", "(") or re.fullmatch(rf"{_TEXT}|\[#\d+\]|[A-Za-z]+", token)):
             raise self._misplaced("a number, a [column] or a function")
         self._left.pop()
+        if number and float(number[2]) > LARGEST:
+            raise InputError(f"{shorten(token, 20)} is too large a number for a formula.")
         if number:
             return Number(float(number[2]) / (100 if number[3] else 1), number[3] or currencies.named_in(number[1]))
         if token in ("+", "-"):

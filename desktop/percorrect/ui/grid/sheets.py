@@ -199,9 +199,16 @@ class Sheets(QWidget):
 
     def sort(self, column: int) -> None:
         """Sort the ranking, or the tasks, by a column."""
-        model = self.tasks_model if self.view is self.tasks else self.ranking_model
         self.view.finish_editing()
-        self.view.follow(partial(model.sort_by, column))
+        if self.view is self.ranking:
+            self.ranking.follow(partial(self.ranking_model.sort_by, column))
+        elif tasks := self.tasks_model.tasks:
+            self.working.run(
+                "Sorting",
+                self.tasks_model.sorter(column),
+                lambda sort: self.tasks.follow(partial(self.tasks_model.sort_as, sort)),
+                cells=len(tasks.runners),
+            )
 
     def start_replace(self) -> None:
         """Show the find bar with its second half, on the sheet that holds the text."""

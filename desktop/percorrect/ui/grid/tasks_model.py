@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -22,6 +23,16 @@ _TASK, _CATEGORY, _SOLVERS = "Task", "Category", "Passed by"
 Key = str | int
 
 
+@dataclass(frozen=True, eq=False)
+class Sort:
+    """Every task, in the order of a column."""
+
+    tasks: Tasks
+    key: Key
+    direction: int
+    order: Ints
+
+
 class TasksModel(SheetModel):
     """What it lists changes no ranking."""
 
@@ -34,7 +45,7 @@ class TasksModel(SheetModel):
         self.show, self.pair = Show.ALL, (0, 0)
         self.order: Ints = np.empty(0, np.intp)
         self.keys: list[Key] = []
-        self._sort: tuple[Key, int] | None = None
+        self._sort: Sort | None = None
         self._listed: object = None
 
     def follow(self) -> None:
@@ -47,7 +58,9 @@ class TasksModel(SheetModel):
             return
         self._listed = listed
         keys = self._keys(tasks) if tasks else []
-        order = self._sorted(tasks, tasks.listed(self.show, *self.pair)) if tasks else np.empty(0, np.intp)
+        order = tasks.listed(self.show, *self.pair) if tasks else np.empty(0, np.intp)
+        if self._sort:
+            order = self._sort.order[np.isin(self._sort.order, order, kind="table")]
 
         def swap() -> None:
             self.tasks, self.keys, self.order = tasks, keys, order
@@ -69,30 +82,21 @@ class TasksModel(SheetModel):
         return [_TASK, *[_CATEGORY] * tasks.has_categories, _SOLVERS, *dict.fromkeys([*about, *tasks.models])]
 
     def _heading(self, key: Key) -> Heading:
-        direction = self._sort[1] if self._sort and self._sort[0] == key else 0
+        direction = self._sort.direction if self._sort and self._sort.key == key else 0
         if isinstance(key, str):
             about = "How many of the models that ran it passed at least once." if key == _SOLVERS else key
             return Heading(key, about, key == _SOLVERS, sorted=direction)
         name = self.report.name(key)
         return Heading(name, f"{name}\nIts passes, and what it paid for each run of the task.", sorted=direction)
 
-    def sort_by(self, column: int) -> None:
-        """Sort by a column, then the other way round, then go back to the logs' order."""
-        direction = {0: 1, 1: -1, -1: 0}[self.headings[column].sorted]
-        self._sort = (self.keys[column], direction) if direction else None
+    def sorter(self, column: int) -> Callable[[], Sort | None]:
+        """A function, safe on any thread, that sorts by a column, then the other way round, then not at all."""
+        tasks, key, direction = self.tasks, self.keys[column], {0: 1, 1: -1, -1: 0}[self.headings[column].sorted]
+        return lambda: Sort(tasks, key, direction, _sorted(tasks, key, direction)) if tasks and direction else None
 
-    def _sorted(self, tasks: Tasks, listed: Ints) -> Ints:
-        if not self._sort:
-            return listed
-        key, direction = self._sort
-        if isinstance(key, int):
-            results = tasks.results(key, listed)
-            return listed[np.lexsort((-results.cost, results.share * direction))]
-        if key == _SOLVERS:
-            return listed[sorted_rows(tasks.solvers[listed] / tasks.runners[listed], None, direction)]
-        labels = _labels(tasks, key, listed)
-        numbers = labels.floats()
-        return listed[sorted_rows(np.full(len(listed), np.nan) if numbers is None else numbers, labels, direction)]
+    def sort_as(self, sort: Sort | None) -> None:
+        """Take a sort up, unless the attempts have changed since it was begun."""
+        self._sort = sort if sort and sort.tasks is self.tasks else None
 
     def looks(self, column: int, rows: range) -> Sequence[Look]:
         assert self.tasks
@@ -164,6 +168,19 @@ class TasksModel(SheetModel):
             return np.flatnonzero(found) * width + place
 
         return lambda: np.sort(np.concatenate([cells(*own) for own in labelled]))
+
+
+def _sorted(tasks: Tasks, key: Key, direction: int) -> Ints:
+    """Among tasks that a model did equally well on, the dearest come first."""
+    every = np.flatnonzero(tasks.runners)
+    if isinstance(key, int):
+        results = tasks.results(key, every)
+        return every[np.lexsort((-results.cost, results.share * direction))]
+    if key == _SOLVERS:
+        return every[sorted_rows(tasks.solvers[every] / tasks.runners[every], None, direction)]
+    labels = _labels(tasks, key, every)
+    numbers = labels.floats()
+    return every[sorted_rows(np.full(len(every), np.nan) if numbers is None else numbers, labels, direction)]
 
 
 def _labels(tasks: Tasks, key: Key, order: Ints) -> Column:

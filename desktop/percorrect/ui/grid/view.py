@@ -31,6 +31,8 @@ _SELECT = QItemSelectionModel.SelectionFlag
 _FITTED_ROWS, _WIDEST, _WIDEST_NAME, _NARROWEST_NAME = 24, 260, 340, 170
 # Columns beyond this many are as wide as their headings and first row.
 _FITTED_COLUMNS = 60
+# On the Tasks sheet, the columns beyond this many hold much the same as those before.
+_FITTED_MODELS = 16
 # A selection that would fall into more pieces than this as rows move shrinks to the cursor.
 _MOST_PIECES = 300
 _NONE = np.empty(0, np.intp)
@@ -177,6 +179,8 @@ class SheetView(QTableView):
 
     def _natural_width(self, column: int) -> int:
         model, size = self.sheet, self.sheet.rowCount()
+        if model.leads_on and column >= _FITTED_MODELS:
+            return max(self.header.width_for(model.headings[column]), self.columnWidth(_FITTED_MODELS - 1))
         ends = (range(min(size, _FITTED_ROWS)), range(max(0, size - 5), size))
         looks = [
             look for rows in (ends if column < _FITTED_COLUMNS else [ends[0][:1]]) for look in model.looks(column, rows)
