@@ -237,3 +237,14 @@ def test_an_export_does_not_replace_a_file_that_it_was_read_from(tmp_path):
     with pytest.raises(InputError, match=r"runs\.csv is an input"):
         export.write(confirm(Report(files.open_paths([folder]))), folder / "runs.csv")
     assert (folder / "runs.csv").read_text() == LOGS["log.csv"]
+
+
+def test_files_that_share_a_name_leave_no_local_path(tmp_path):
+    log = "task_id,passed,cost_usd\nt1,true,1\nt2,{},1\n"
+    named = {
+        f"{MARK}-client/pilots/first/log.csv": log.format("true"),
+        f"{MARK}-home/old/second/log.csv": log.format("false"),
+    }
+    report = confirm(Report(files.open_paths([write(tmp_path, named) / name for name in named])))
+    assert len(ranked(report)) == 2
+    assert leaks(report, tmp_path) == {}

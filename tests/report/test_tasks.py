@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from helpers import read
+from percorrect.core.roles import Role
+from percorrect.core.run_table import HEADERS, MORE_SPEND
 from percorrect.edits import merge
 from percorrect.report import categories
 from percorrect.report.categories import by_category
@@ -100,3 +102,12 @@ def test_a_category_reads_as_the_ranking_of_its_tasks_alone_would():
     found = by_category(report)
     by_name = dict(zip(map(report.name, found.rows), found.all_in[:, 0], strict=True))
     assert by_name == pytest.approx(dict(zip(alone.candidates.names, alone.ranking.score, strict=True)))
+
+
+def test_a_cell_s_rows_include_those_that_only_add_to_its_cost():
+    roles = (Role.NAME, Role.TASK, Role.RUN, Role.OUTCOME, Role.COST, Role.COUNTS_AS, Role.TOOL)
+    rows = [("a", "t1", "true", ""), ("a", "t2", "true", ""), ("a", "t2", "", MORE_SPEND), ("a", "t1", "", MORE_SPEND)]
+    lines = [f"{model},{task},1,{passed},1,{kind},Inspect" for model, task, passed, kind in rows]
+    tasks = Tasks(read("\n".join([",".join(HEADERS[role] for role in roles), *lines])).analysis)
+    assert tasks.results(0, np.arange(2)).cost.tolist() == [2, 2]
+    assert tasks.rows(0, 0)[0].tolist() == [0, 3]

@@ -15,6 +15,7 @@ from percorrect.interpret.values import headers
 FIGURE_ROLES = frozenset(
     {*SCORE_ROLES, *COST_PART_ROLES, *PRICE_ROLES, *TOKEN_ROLES}
     | {Role.OUTCOME, Role.COST, Role.TASKS, Role.LATENCY, Role.DATE, Role.ERROR_BAR, Role.VALUE}
+    | {Role.REQUESTS, Role.SEARCHES, Role.HOUR_WRITE_TOKENS}
 )
 
 

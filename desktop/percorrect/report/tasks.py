@@ -1,5 +1,6 @@
 """Tasks against models: who passed what, and at what cost. Only the cells that are asked for are worked out."""
 
+from dataclasses import replace
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
@@ -8,9 +9,12 @@ import numpy as np
 
 from percorrect.catalog.analysis import Analysis
 from percorrect.catalog.logs import Ledger
+from percorrect.core.roles import NAME_ROLES, Role
 from percorrect.core.table import Column, Floats, Ints, Mask
 from percorrect.economics.candidates import TaskResults
+from percorrect.interpret.columns.columns import Columns
 from percorrect.interpret.facts import Log
+from percorrect.interpret.runs.spend import is_attempt
 
 NO_ID = "(no id)"
 
@@ -132,6 +136,17 @@ class Tasks:
             if isinstance(source.facts, Log):
                 size = len(source.facts.attempts.task)
                 if len(own := np.flatnonzero(wanted[start : start + size])):
-                    found[source.index] = source.columns.grid.ids[source.columns.rows[own]]
+                    found[source.index] = source.columns.grid.ids[_with_spend(source.columns, source.columns.rows[own])]
                 start += size
         return found
+
+
+def _with_spend(columns: Columns, rows: Ints) -> Ints:
+    """These attempts' rows, with those that only add to what they cost, such as another model's calls."""
+    if Role.COUNTS_AS not in columns:
+        return rows
+    spent = np.flatnonzero(~is_attempt(replace(columns, rows=np.arange(len(columns.grid)))))
+    telling = columns.holding(*NAME_ROLES, Role.HOST, Role.SETTINGS, Role.BENCHMARK, Role.CATEGORY, Role.TASK)
+    for codes in (columns.grid.column(column).coded[0] for column in telling):
+        spent = spent[np.isin(codes[spent], codes[rows])]
+    return np.union1d(rows, spent)
