@@ -186,10 +186,11 @@ def test_new_asks_before_dropping_assumptions(app):
 
 
 @pytest.mark.parametrize("working", [False, True])
-def test_garbage_is_collected_however_much_there_is_unless_a_job_is_building(monkeypatch, working):
+@pytest.mark.parametrize(("young", "aged"), [(10_000_000, 0), (10, 10_000_000)])
+def test_garbage_is_collected_however_much_there_is_unless_a_job_is_building(monkeypatch, working, young, aged):
     swept = []
-    monkeypatch.setattr(application.gc, "get_count", lambda: (10_000_000, 0, 0))
-    monkeypatch.setattr(application.gc, "collect", swept.append)
+    monkeypatch.setattr(application.gc, "get_count", lambda: (young, 0, 0))
+    monkeypatch.setattr(application.gc, "collect", lambda generation=2: swept.append(generation))
     monkeypatch.setattr(application.threading, "active_count", lambda: 1 + working)
-    application.Application._collect(Mock(_sweeps=0, mouseButtons=lambda: Qt.MouseButton.NoButton))
-    assert bool(swept) != working
+    application.Application._collect(Mock(_aged=aged, mouseButtons=lambda: Qt.MouseButton.NoButton))
+    assert swept == ([] if working else [2])

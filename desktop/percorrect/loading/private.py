@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from percorrect.core.addresses import public_names
-from percorrect.core.failures import failure
 from percorrect.core.roles import NAME_ROLES, Role
 from percorrect.core.table import Column, Table
 from percorrect.interpret.columns.roles import Roles
+from percorrect.interpret.masking import error_kinds
 from percorrect.interpret.values import headers
 
 _LABELS = {*NAME_ROLES, Role.VENDOR, Role.HOST, Role.BILLED_MODEL, Role.BENCHMARK}
@@ -20,16 +20,11 @@ def removed(table: Table, found: Roles) -> Table:
         role = found.of(place)
         is_error = role is Role.ERROR or (role is None and headers.is_column_of("error_text", header))
         if is_error and Column.of(column.sample).floats() is None:
-            columns[place] = _rewritten(column, lambda cells: list(map(_kind, cells)))
+            columns[place] = error_kinds(column)
         elif role in _LABELS and (column.contains("/") or column.contains("\\")):
             columns[place] = _rewritten(column, public_names)
     is_same = all(new is old for new, old in zip(columns, table.columns, strict=True))
     return table if is_same else replace(table, columns=tuple(columns))
-
-
-def _kind(cell: str) -> str:
-    is_flag = cell.casefold() in {"true", "yes", "1", *headers.vocabulary("outcomes", "no_error")}
-    return cell if is_flag else failure(cell) or ""
 
 
 def _rewritten(column: Column, rewrite: Callable[[list[str]], list[str]]) -> Column:

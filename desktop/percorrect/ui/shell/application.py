@@ -38,19 +38,23 @@ class Application(QApplication):
         sys.setswitchinterval(0.0005)
         # Left to itself, Python may collect a widget on a worker's thread, which crashes Qt.
         gc.disable()
-        self._sweeps = 0
+        # Objects that young sweeps have passed since the last full one, and so no longer look at.
+        self._aged = 0
         self._collector = QTimer(self, interval=250)
         self._collector.timeout.connect(self._collect)
         self._collector.start()
 
     def _collect(self) -> None:
+        young, is_working = gc.get_count()[0], threading.active_count() > 1
+        if self.mouseButtons() != Qt.MouseButton.NoButton:
+            return
         # Sweeping what a job is still building would freeze the window and free nothing, so that waits for its end.
-        made = gc.get_count()[0]
-        is_building = threading.active_count() > 1 and made > _MOST_SWEPT_BESIDE_A_JOB
-        if self.mouseButtons() == Qt.MouseButton.NoButton and made > _WORTH_SWEEPING and not is_building:
-            self._sweeps += 1
-            # What a large job leaves behind hangs from its first objects, which are old by now.
-            gc.collect(1 if self._sweeps % 30 and made <= _MOST_SWEPT_BESIDE_A_JOB else 2)
+        if not is_working and self._aged + young > _MOST_SWEPT_BESIDE_A_JOB:
+            self._aged = 0
+            gc.collect()
+        elif _WORTH_SWEEPING < young <= _MOST_SWEPT_BESIDE_A_JOB:
+            self._aged += young
+            gc.collect(1)
 
 
 def _qt_message(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
