@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from percorrect.catalog import extras
+from percorrect.core.table import Floats, Mask
 from percorrect.report.report import Report
 
 # Shares of a model's attempts that may lack a cost: any of them, and failures alone, which are often the dear ones.
@@ -36,7 +37,7 @@ def choice(report: Report) -> Choice:
         return Choice(None, Hold.NOTHING_RANKED)
     if report.questions:
         return Choice(None, Hold.QUESTION)
-    if (row := _lacking_costs(report, leader)) is not None:
+    if (row := lacking_costs(report)) is not None:
         return Choice(row, Hold.MISSING_COSTS)
     if not has_wrong_cost(report) and len(report.field.bands(ranking.basis, ranking.review_cost)) > 1:
         return Choice(leader, Hold.WRONG_COST)
@@ -61,12 +62,26 @@ def is_chain(report: Report, row: int) -> bool:
     return bool(extras.CHAIN in report.candidates.extras and report.candidates.extras[extras.CHAIN][row] == 1)
 
 
-def _lacking_costs(report: Report, leader: int) -> int | None:
-    """A candidate with too many costs filled in, that leads or would lead if those attempts had been free."""
-    found, ranking = report.candidates.extras, report.ranking
-    if extras.COSTS_MISSING not in found or len(ranking.order) < 2:
-        return None
+def unsound_shares(report: Report) -> Floats:
+    """Each candidate's share of attempts that had no cost, where that is too many, and otherwise 0."""
+    found = report.candidates.extras
+    if extras.COSTS_MISSING not in found:
+        return np.zeros(len(report.candidates))
     share = np.nan_to_num(found[extras.COSTS_MISSING])
-    is_unsound = share > np.where(found[extras.MISSING_ON_FAILURE] == 1, _MOST_MISSING_ON_FAILURE, MOST_MISSING)
-    contends = ranking.score - share * report.field.lines(ranking.basis).start <= ranking.score[leader]
-    return next(iter(ranking.order[(is_unsound & contends)[ranking.order]].tolist()), None)
+    most = np.where(found[extras.MISSING_ON_FAILURE] == 1, _MOST_MISSING_ON_FAILURE, MOST_MISSING)
+    return np.where(share > most, share, 0.0)
+
+
+def is_doubted(report: Report) -> Mask:
+    """Who has too many costs filled in, and leads or would lead if those attempts had been free."""
+    ranking, share = report.ranking, unsound_shares(report)
+    best = np.nan if ranking.leader is None else ranking.score[ranking.leader]
+    return (share > 0) & (ranking.score - share * report.field.lines(ranking.basis).start <= best)
+
+
+def lacking_costs(report: Report) -> int | None:
+    """The best ranked of those, if it has a rival."""
+    order = report.ranking.order
+    if extras.COSTS_MISSING not in report.candidates.extras or len(order) < 2:
+        return None
+    return next(iter(order[is_doubted(report)[order]].tolist()), None)

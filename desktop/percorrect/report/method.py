@@ -16,6 +16,7 @@ from percorrect.edits import saved_cells, saving
 from percorrect.edits.saved_cells import Fate
 from percorrect.interpret.source import Interpretation
 from percorrect.interpret.values import formulas
+from percorrect.report import cover
 from percorrect.report.report import Report
 
 # A label, and what there is to say under it.
@@ -122,9 +123,11 @@ def sources(report: Report) -> Iterator[Entry]:
         table = f"“{source.table_names[source.chosen]}”, " if len(source.sheets) > 1 else ""
         read = "; ".join(f"{role.label.lower()} from {_quoted(columns.title(role))}" for role in columns.roles.columns)
         size = count(len(own.grid), "attempt" if columns.roles.is_run else "row")
-        yield source.name, f"{table}{size}. Columns: {read or 'none recognised'}."
+        cited = cover.citation(report, own)
+        address = f"{cited.address}, " if cited.address else ""
+        yield cited.title, f"{address}{table}{size}. Columns: {read or 'none recognised'}."
         for file in source.files:
-            yield "Checksum" if file.name == source.name else file.name, f"SHA-256 {file.sha256}"
+            yield "Checksum" if file.name == cited.title else file.name, f"SHA-256 {file.sha256}"
 
 
 def filters(report: Report) -> Iterator[Entry]:
@@ -147,6 +150,11 @@ def filters(report: Report) -> Iterator[Entry]:
         yield "Tasks", "Only those that every model ran."
     if names := report.candidates.names[has_reason(report.field.reasons, Why.EXCLUDED)].tolist():
         yield "Excluded", listing(names, len(names))
+
+
+def is_edited(report: Report) -> bool:
+    """Whether any source's table was changed by hand."""
+    return any(next(_changes(report, own), None) for own in report.sources)
 
 
 def edits(report: Report) -> list[Entry]:

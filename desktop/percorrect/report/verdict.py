@@ -13,20 +13,24 @@ from percorrect.report.choice import Hold, choice, has_wrong_cost
 from percorrect.report.report import Report
 
 DEPENDS = "The best buy depends on what a wrong answer costs you"
+# The headline's words, which the workbook's formula shares.
+BEST_BUY = " is the best buy, at "
+LACKING = ("No choice yet: too many of the costs of ", " are missing")
+WITHHELD = {
+    Hold.NOTHING_RANKED: "Nothing is ranked yet",
+    Hold.QUESTION: "A question is still open",
+    Hold.WRONG_COST: DEPENDS,
+    Hold.CHECK: "No choice yet: a chain leads, if its check is free and perfect",
+}
 
 
 def headline(report: Report) -> str:
     """The choice, or why there is none."""
     row, hold = choice(report)
-    if row is None:
-        return "Nothing is ranked yet" if hold is Hold.NOTHING_RANKED else "A question is still open"
-    if hold is Hold.WRONG_COST:
-        return DEPENDS
-    if hold is Hold.MISSING_COSTS:
-        return f"No choice yet: too many of the costs of {report.name(row)} are missing"
-    if hold is Hold.CHECK:
-        return "No choice yet: a chain leads, if its check is free and perfect"
-    return f"{report.name(row)} is the best buy, at {_price(report, row)}"
+    if hold in WITHHELD:
+        return WITHHELD[hold]
+    assert row is not None
+    return report.name(row).join(LACKING) if hold else f"{report.name(row)}{BEST_BUY}{_price(report, row)}"
 
 
 def facts(report: Report) -> list[str]:
