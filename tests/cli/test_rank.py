@@ -132,7 +132,7 @@ def test_options(rank, command, name, key, value):
         ("board.csv --chain 'small>large'", "--chain"),
         ("log.csv --no-common-tasks --pass-mark 100 --chain a", "two or three"),
         ("board.csv -o board.csv", "is an input"),
-        ("board.csv -o out.pdf", ".xlsx"),
+        ("board.csv -o out.docx", ".xlsx"),
         ("board.csv -o nowhere/out.csv", "out.csv"),
         ("board.csv --colour", "--colour"),
     ],

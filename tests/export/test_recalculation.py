@@ -1,36 +1,44 @@
-"""The formulas, worked out by LibreOffice from nothing, against the app."""
+"""The formulas, worked out by LibreOffice and by Gnumeric from nothing, against the app."""
 
 import shutil
 import subprocess
+import warnings
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import pytest
 
 from export.workbooks import (
     BOARD,
     ESTIMATED,
+    SOFFICE,
     TIES,
     UNSETTLED,
+    converted,
     deciding,
     edited,
     estimated,
     euros,
     exported,
+    lines,
     load,
+    named,
     opened,
     pilot,
     table,
     words,
 )
+from percorrect.core.model_id import ModelName
 from percorrect.document.value import Document
 from percorrect.document.workload import Tokens
+from percorrect.economics.chains import Check
+from percorrect.export import hull, ranking_page
 from percorrect.loading import files
-from percorrect.report import columns, verdict
+from percorrect.report import choice, columns, verdict
 from percorrect.report.column import Kind, is_unknown
 from percorrect.report.report import Report
 
-SOFFICE = shutil.which("soffice") or shutil.which("libreoffice")
-pytestmark = pytest.mark.skipif(not SOFFICE, reason="LibreOffice is not installed, and nothing else here recalculates")
+ENGINES = {"LibreOffice": SOFFICE, "Gnumeric": shutil.which("ssconvert")}
 
 
 @dataclass
@@ -55,12 +63,30 @@ def typing(text, changes, cells, wrong_cost=0.0):
     return Case(*(opened(own).with_workload(wrong_cost=wrong_cost) for own in (text, after)), cells=cells)
 
 
-def crowd():
+def crowd(size=60):
     """Many exact ties, and many that hold only to ten digits."""
-    rows = (f"m{n},{(n * 7) % 10 * 10 + 10}%,${((n * 7) % 10 + 1) * (n % 4 + 1) * 0.007:.3f}" for n in range(60))
+    rows = (f"m{n},{(n * 7) % 10 * 10 + 10}%,${((n * 7) % 10 + 1) * (n % 4 + 1) * 0.007:.3f}" for n in range(size))
     return opened("Model,Accuracy,Cost per task\n" + "\n".join(rows))
 
 
+def changing(document, settings, **changes):
+    return Case(document, document.with_workload(**changes), settings)
+
+
+def buying():
+    """A discount, a volume, a switching cost, and today's model below the minimum rate."""
+    document = opened(BOARD).with_workload(wrong_cost=1.0, volume=10_000.0, min_rate=0.48, basis="task")
+    document = document.with_terms(baseline=ModelName("Laggard"), switching_cost=3_000.0)
+    return document.with_model_terms([ModelName("Solid")], discount=0.2, vendor="Acme")
+
+
+def gappy():
+    """The cheaper model has no cost for 15% of its attempts."""
+    rows = (f"cheap,{n},{n < 12},{'' if 10 <= n < 13 else 1}\ndear,{n},True,2\n" for n in range(20))
+    return opened("model,task_id,passed,cost\n" + "".join(rows))
+
+
+UNCHECKED = replace(pilot(), check=Check())
 HOSTILE = 'Model,Accuracy,Cost per task\n=1+1,80%,$1\n@cmd,70%,$1\n#N/A,60%,$1\n4.10,50%,$1\nq,9%,"n/a"\n"a""*?",9%,$3'
 UNTOUCHED = {
     "board": opened(BOARD).with_workload(wrong_cost=1.0),
@@ -70,6 +96,11 @@ UNTOUCHED = {
     "euros": euros(),
     "estimated": estimated(),
     "hostile": opened(HOSTILE),
+    "buying": buying(),
+    "alone": opened("Model,Accuracy,Cost per task\nOnly,50%,$1\n"),
+    "undecided": buying().with_workload(wrong_cost=None),
+    "gappy": gappy().with_workload(wrong_cost=0.0),
+    "too many for a live frontier": crowd(hull.MOST_LIVE + 1).with_workload(wrong_cost=0.1),
 }
 CASES = {name: Case(document, document) for name, document in UNTOUCHED.items()} | {
     "dear mistakes": assuming(opened(BOARD), 25.0, "correct", 0.99),
@@ -82,6 +113,19 @@ CASES = {name: Case(document, document) for name, document in UNTOUCHED.items()}
     "free leader": assuming(deciding(), 0.0, "correct"),
     "pilot less sure": assuming(pilot(), 5.0, "task", 0.5),
     "pilot surer": assuming(pilot(), 0.0, "correct", 0.99),
+    "another choice": changing(buying(), {"WrongAnswerCost": 20, "MonthlyVolume": 700}, wrong_cost=20.0, volume=700.0),
+    "today's is best": changing(
+        buying().with_terms(baseline=ModelName("Premium")), {"WrongAnswerCost": 20}, wrong_cost=20.0
+    ),
+    "price withdrawn": changing(buying(), {"WrongAnswerCost": None}, wrong_cost=None),
+    "price given": changing(UNTOUCHED["undecided"], {"WrongAnswerCost": 1}, wrong_cost=1.0),
+    "priced at nothing": changing(UNTOUCHED["undecided"], {"WrongAnswerCost": 0}, wrong_cost=0.0),
+    "dearer review": changing(buying().with_workload(review_cost=0.01), {"ReviewCost": 3}, review_cost=3.0),
+    "review per correct": assuming(buying().with_workload(review_cost=0.31), 0.01, "correct"),
+    "missing costs come to matter": assuming(gappy().with_workload(wrong_cost=50.0), 0.0, "correct"),
+    "missing costs cease to": assuming(UNTOUCHED["gappy"], 50.0, "correct"),
+    "an unchecked chain comes to lead": assuming(UNCHECKED.with_workload(wrong_cost=0.0), 5.0, "correct"),
+    "a step is undercut": typing(BOARD, {"$120": "$17"}, {("Costs", "Premium"): 17}, wrong_cost=1.0),
     "lower bar": Case(deciding(), deciding().with_workload(min_rate=0.4), {"MinimumRate": 0.4}),
     "cost typed": typing(BOARD, {"subscription": "$1"}, {("Costs", "Unmetered"): 1}),
     "cost blanked": typing(BOARD, {"200,$2\n": "200,\n"}, {("Costs", "Budget"): None}),
@@ -107,15 +151,34 @@ CASES = {name: Case(document, document) for name, document in UNTOUCHED.items()}
 
 
 @pytest.fixture(scope="module")
-def recalculated(tmp_path_factory):
+def edits(tmp_path_factory):
     folder = tmp_path_factory.mktemp("workbooks")
-    paths = {name: folder / f"{number}.xlsx" for number, name in enumerate(CASES)}
-    for name, case in CASES.items():
-        paths[name].write_bytes(edited(exported(case.before), case.settings, case.cells))
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    command = [SOFFICE, profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "out", *paths.values()]
-    subprocess.run(command, check=True, capture_output=True, timeout=600)
-    return {name: (folder / "out" / path.name).read_bytes() for name, path in paths.items()}
+    paths = [folder / f"{number}.xlsx" for number in range(len(CASES))]
+    for path, case in zip(paths, CASES.values(), strict=True):
+        path.write_bytes(edited(exported(case.before), case.settings, case.cells))
+    return paths
+
+
+def by_gnumeric(path):
+    saved = path.with_suffix(".gnumeric.xlsx")
+    subprocess.run([ENGINES["Gnumeric"], "--recalc", path, saved], check=True, capture_output=True, timeout=600)
+    return saved
+
+
+@pytest.fixture(scope="module", params=ENGINES)
+def saved(request, edits):
+    if not ENGINES[request.param]:
+        pytest.skip(f"{request.param} is not installed")
+    paths = converted(edits, "xlsx") if request.param == "LibreOffice" else map(by_gnumeric, edits)
+    return {name: path.read_bytes() for name, path in zip(CASES, paths, strict=True)}
+
+
+@pytest.fixture(scope="module")
+def recalculated(saved):
+    with warnings.catch_warnings():
+        # Gnumeric writes no default style.
+        warnings.simplefilter("ignore", UserWarning)
+        return {name: load(data) for name, data in saved.items()}
 
 
 def expected(report, column, rows):
@@ -133,61 +196,111 @@ def close(values):
 
 @pytest.mark.parametrize("name", CASES)
 def test_order_and_figures_are_the_apps(recalculated, name):
-    report, book = Report(CASES[name].after), load(recalculated[name])
-    ranking = table(book["Ranking"])
-    size = len(report.rows)
-    for column in columns.first_view(report):
-        if column.heading(report) in ranking and (column.formula or column.source or column is columns.RANK):
-            assert ranking[column.heading(report)][:size] == close(expected(report, column, report.rows)), column.key
-    assert [reason or "" for reason in ranking["Not ranked because"]][:size] == report.reasons[report.rows].tolist()
-    homes = {}
-    for sheet in book:
-        if sheet.title.startswith(("Inputs", "Workings")):
-            homes |= table(sheet)
+    report, book = Report(CASES[name].after), recalculated[name]
+    ranking, size = table(book["Ranking"]), len(report.rows)
+    for column in ranking_page.outputs(report):
+        is_snapshot = f"{column.heading(report)} (snapshot)" in ranking
+        if column is not ranking_page.YEARLY and not is_snapshot and column.key not in ("cost_per_task", "run_cost"):
+            found = ranking[column.heading(report)]
+            assert found == close(expected(report, column, report.rows)), column.key
+    assert [reason or "" for reason in ranking["Not ranked because"]] == report.reasons[report.rows].tolist()
+    homes = table(book["Inputs"]) | table(book["Workings"])
     for column in columns.available(report):
-        if column.formula:
-            assert homes[column.heading(report)] == close(expected(report, column, range(size))), column.key
+        if column.formula and (size <= hull.MOST_LIVE or column.key not in hull.KEYS):
+            found = [cell or None if isinstance(cell, str) else cell for cell in homes[column.heading(report)]]
+            assert found == close(expected(report, column, range(size))), column.key
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_the_sentence_follows_and_no_cell_is_an_error(recalculated, name):
-    book = load(recalculated[name])
-    report, said = Report(CASES[name].after), book["Ranking"]["A3"].value
-    assert said == f"{verdict.headline(report)}." or said.startswith(report.name(report.ranking.leader))
+def test_the_headline_is_the_apps_and_no_cell_is_an_error(recalculated, name):
+    book, report = recalculated[name], Report(CASES[name].after)
+    assert book["Decision"]["A2"].value == book["Ranking"]["A2"].value == verdict.headline(report)
+    chosen = choice.recommended(report)
+    assert named(book, "RowChosen")[0].value == ("–" if chosen is None else chosen + 1)
     assert not [cell for sheet in book for row in sheet.iter_rows() for cell in row if cell.data_type == "e"]
+
+
+def test_the_cases_meet_every_reason_to_withhold_a_choice():
+    holds = {choice.choice(Report(case.after)).hold for case in CASES.values()}
+    assert holds == {None, *choice.Hold} - {choice.Hold.QUESTION}
+
+
+@cache
+def afresh(name):
+    return load(exported(CASES[name].after))
+
+
+def between(sheet, first, last):
+    rows = lines(sheet)
+    starts = [row[0] for row in rows]
+    return rows[starts.index(first) + 1 : starts.index(last)] if first in starts else None
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_decisions_tables_are_those_of_a_fresh_export(recalculated, name):
+    sheet, fresh = recalculated[name]["Decision"], afresh(name)["Decision"]
+    for first, last in (
+        ("Today and proposed", "Shortlist"),
+        ("Proposed", "Shortlist"),
+        ("Shortlist", "What would change this"),
+        ("Who wins when", "What would change this"),
+    ):
+        if (found := between(sheet, first, last)) and (wanted := between(fresh, first, last)):
+            assert found == list(map(close, wanted))
+    assert lines(sheet)[2] == lines(fresh)[2] or "Payback" in lines(sheet)[2][0]
+
+
+@pytest.mark.parametrize("name", [name for name, case in CASES.items() if Report(case.before).priced])
+def test_the_bands_and_the_frontier_follow(recalculated, name):
+    book, report = recalculated[name], Report(CASES[name].after)
+    rows = lines(book["Sensitivity"])
+    bands = rows[rows.index(["Model", "From", "Up to"]) + 1 :]
+    assert bands == [
+        close([report.name(band.winner), band.start, "–" if is_unknown(band.end) else band.end])
+        for band in report.ranking.bands
+    ]
+    points = between(book["Frontier"], "The frontier, from the cheapest", "Every ranked model")[1:]
+    assert [row[:3] for row in points if isinstance(row[0], str)] == [
+        close([report.name(row), report.field.cost[row], report.field.rate[row]]) for row in report.field.hull
+    ]
 
 
 @pytest.mark.parametrize("name", UNTOUCHED)
 def test_stored_results_are_what_the_formulas_give(recalculated, name):
-    fresh = load(recalculated[name])
-    for sheet in load(exported(UNTOUCHED[name])):
+    fresh = recalculated[name]
+    for sheet in afresh(name):
         for row in sheet.iter_rows():
             for cell in row:
                 stored, found = cell.value, fresh[sheet.title][cell.coordinate].value
                 if isinstance(stored, float | int):
                     assert [found] == close([stored]), cell
                 else:
-                    assert (found or "") == (stored or "").strip(), cell
+                    assert str(found or "").strip() == (stored or "").strip(), cell
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_the_app_reads_back_what_libreoffice_saved(recalculated, name):
-    again, report = Report(files.open_bytes(recalculated[name], "back.xlsx")), Report(CASES[name].after)
+def test_the_app_reads_back_what_a_spreadsheet_saved(saved, name):
+    again, report = Report(files.open_bytes(saved[name], "back.xlsx")), Report(CASES[name].after)
     assert again.candidates.names[again.rows].tolist() == report.candidates.names[report.rows].tolist()
     assert again.ranking.score[again.ranking.order].tolist() == close(report.ranking.score[report.ranking.order])
 
 
-def test_the_detail_follows_the_bands(recalculated):
-    assert load(recalculated["dear mistakes"])["Ranking"]["A4"].value == (
-        "It leads while a wrong answer costs $4.08 or more. Next is Solid, at $6.35."
-    )
-    assert load(recalculated["per task"])["Ranking"]["A4"].value.startswith(
-        "It leads while a wrong answer costs $0.233 to $5.20."
-    )
-    assert "leads while" not in load(recalculated["rates typed"])["Ranking"]["A4"].value
-    saved = Report(CASES["deciding per task"].after)
-    amount = saved.money(saved.ranking.monthly_saving[saved.ranking.leader])
-    assert f"That saves {amount} a month" in load(recalculated["deciding per task"])["Ranking"]["A4"].value
+def test_typing_a_price_gives_the_bill_and_withdrawing_it_takes_the_choice_away(recalculated):
+    assert lines(recalculated["price given"]["Decision"])[2] == [
+        "The vendor's bill is about $7,680 a year, $10,300 less than today. Wrong answers add an estimated $24,000. "
+        "Payback on switching: 3.5 months in cash, or 21 days all-in."
+    ]
+    rows = lines(recalculated["price withdrawn"]["Decision"])
+    assert ["Vendor bill (cash)", 18_000, "–", "–"] in rows
+    assert ["Cost of wrong answers (estimate)", "–", "–", "–"] in rows
+
+
+def test_what_would_change_the_choice_follows_and_drops_what_no_formula_knows(recalculated):
+    assert "The chance that it is truly the best buy" in words(recalculated["buying"]["Decision"])
+    said = words(recalculated["another choice"]["Decision"])
+    assert "Premium gives way to Solid if a wrong answer costs under $5.36. Open this workbook in percorrect" in said
+    assert "chance" not in said
+    assert "after these changes" in words(recalculated["priced at nothing"]["Decision"])
 
 
 @pytest.mark.parametrize(
@@ -195,14 +308,14 @@ def test_the_detail_follows_the_bands(recalculated):
     [
         ("board", set()),
         ("dear mistakes", {"Snapshots"}),
-        ("cost typed", {"Ranking", "Inputs", "Sensitivity", "Frontier", "Workings", "Snapshots"}),
+        ("cost typed", {"Snapshots"}),
     ],
 )
 def test_checks_say_which_snapshots_are_stale(recalculated, name, stale):
-    assert {sheet.title for sheet in load(recalculated[name]) if "STALE" in words(sheet)} == stale
+    assert {sheet.title for sheet in recalculated[name] if "STALE" in words(sheet)} == stale
 
 
 def test_sensitivity_follows_the_basis(recalculated):
-    rows = list(load(recalculated["per task"])["Sensitivity"].iter_rows(values_only=True))
+    rows = list(recalculated["per task"]["Sensitivity"].iter_rows(values_only=True))
     amounts = next(row for row in rows if row[0] == "Model")[1:]
     assert list(next(row for row in rows if row[0] == "Solid")[1:]) == close(0.08 + 0.2 * wrong for wrong in amounts)

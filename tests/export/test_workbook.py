@@ -14,7 +14,7 @@ from percorrect.core import progress
 from percorrect.core.errors import InputError
 from percorrect.document.cells import HEADER
 from percorrect.document.value import Document
-from percorrect.export import workbook
+from percorrect.export import hull, workbook
 from percorrect.export.workbook import charts, layout
 from percorrect.report import columns, method, verdict
 from percorrect.report.categories import by_category
@@ -22,33 +22,43 @@ from percorrect.report.column import Kind, Output, always
 from percorrect.report.report import Report
 from percorrect.report.spending import spending
 
-# All of these are in Excel 2016 and in LibreOffice.
-SHARED_FUNCTIONS = """ABS AND COUNT FIXED IF IFERROR INDEX INT ISNUMBER ISTEXT LEFT LEN LN LOG10 LOOKUP MATCH MAX MEDIAN
-N NA NOT OR RANK ROUND ROW SUMPRODUCT TRIM"""
+# All of these are in Excel 2016, LibreOffice and Gnumeric.
+SHARED_FUNCTIONS = """ABS AND COUNT FIXED IF IFERROR INDEX INT ISNUMBER LEFT LEN LN LOG10 MATCH MAX MEDIAN MIN
+NA NOT OR RANK RIGHT ROUND ROW SMALL SUMPRODUCT"""
 
 
 def formulas(data):
     book = load(data, results=False)
-    return [cell.value for sheet in book for row in sheet.iter_rows() for cell in row if cell.data_type == "f"]
+    found = [cell.value for sheet in book for row in sheet.iter_rows() for cell in row if cell.data_type == "f"]
+    return [getattr(formula, "text", formula) for formula in found]
 
 
 def rows_of(sheet):
     return [[cell for cell in row if cell is not None] for row in sheet.iter_rows(values_only=True)]
 
 
-def test_ranking_comes_first_with_the_verdict_and_the_first_view():
+def test_the_decision_comes_first_and_then_the_ranking_with_the_unranked_apart():
     report = Report(opened(BOARD).with_workload(wrong_cost=1.0))
     book = load(workbook.build(report))
-    assert book.sheetnames[:3] == ["Ranking", "Inputs", "Sensitivity"]
-    assert f"{book['Ranking']['A3'].value} {book['Ranking']['A4'].value}" == " ".join(verdict.sentences(report))
-    headings = [heading.removesuffix(" (snapshot)") for heading in table(book["Ranking"])]
-    assert headings[:-2] == [column.heading(report) for column in columns.first_view(report)]
-    assert "Cost per extra correct (snapshot)" in table(book["Ranking"])
+    assert book.sheetnames[:4] == ["Decision", "Ranking", "Inputs", "Sensitivity"]
+    assert not [name for name in book.sheetnames if name[-1].isdigit()]
+    sheet = book["Ranking"]
+    assert (sheet["A2"].value, sheet.freeze_panes) == (verdict.headline(report), "A5")
+    assert list(table(sheet))[-3:] == ["Cost per extra correct", "Rank by accuracy", "Not ranked because"]
+    names = [cell.value for cell in sheet["B"][4:12]]
+    assert names == ["Solid", "Premium", "Budget", "Laggard", "Not ranked", "Unmetered", "Hopeless", "Garbled"]
+
+
+def test_past_the_limit_the_frontier_is_a_snapshot_and_says_so(monkeypatch):
+    monkeypatch.setattr(hull, "MOST_LIVE", 3)
+    data = exported(opened(BOARD).with_workload(wrong_cost=1.0))
+    assert table(load(data)["Ranking"])["Cost per extra correct (snapshot)"][0] == pytest.approx(0.07 / 0.3)
+    assert named(load(data, results=False), "BandCount")[0].value.startswith('=IFERROR(IF(AnythingChanged,"–"')
 
 
 def test_settings_are_named_and_validated():
     book = load(exported(deciding()))
-    validated = {str(rule.sqref) for rule in book["Ranking"].data_validations.dataValidation}
+    validated = {str(rule.sqref) for rule in book["Decision"].data_validations.dataValidation}
     for name, value in {"WrongAnswerCost": 0.5, "Basis": "per correct", "Confidence": 0.9}.items():
         (cell,) = named(book, name)
         assert (cell.value, cell.coordinate in validated) == (value, True)
@@ -57,16 +67,19 @@ def test_settings_are_named_and_validated():
 def test_pandas_sees_numbers():
     data = exported(opened(BOARD))
     header = int(load(data)["Ranking"].freeze_panes[1:]) - 2
-    frame = pd.read_excel(io.BytesIO(data), header=header, nrows=4, engine="openpyxl")
+    frame = pd.read_excel(io.BytesIO(data), "Ranking", header=header, nrows=4, engine="openpyxl")
     assert frame["Model"].tolist() == ["Budget", "Solid", "Laggard", "Premium"]
     assert frame["Cost per correct"].tolist() == pytest.approx([0.02, 0.1, 1 / 3, 2 / 3])
 
 
 @pytest.mark.parametrize("document", [deciding(), pilot(), opened(UNSETTLED)])
-def test_formulas_are_portable_and_sheets_print_one_page_wide(document):
+def test_formulas_are_portable_and_sheets_fit_their_pages(document):
     data = exported(document)
     unquoted = re.sub(r'"[^"]*"', "", " ".join(formulas(data)))
     assert set() < set(re.findall(r"([\w.]+)\(", unquoted)) <= set(SHARED_FUNCTIONS.split())
+    assert "ROW(INDEX" not in unquoted
+    for name in load(data).defined_names.values():
+        assert "(" not in name.attr_text
     for sheet in load(data):
         assert sheet.sheet_properties.pageSetUpPr.fitToPage
         assert sheet.page_setup.fitToHeight == 0
@@ -108,7 +121,7 @@ def test_an_unsettled_unit_ranks_by_cost_index_and_says_why():
     book = load(exported(opened(UNSETTLED)))
     assert "WrongAnswerCost" not in book.defined_names
     assert table(book["Ranking"])["Cost index"][0] == pytest.approx(138.64 / 0.604)
-    for name in ("Ranking", "Sensitivity", "Method"):
+    for name in ("Decision", "Ranking", "Sensitivity", "Method"):
         assert "There is no wrong-answer cost, because the source does not say" in words(book[name])
 
 
@@ -122,7 +135,7 @@ def test_a_run_table_brings_its_views_and_its_chains_assumption():
     found = by_category(report)
     for category, line in zip(found.names, found.winners, strict=True):
         assert [report.name(found.rows[line]), category] in [row[:2] for row in rows_of(book["By category"])]
-    assert report.name(leader) in book["Ranking"]["A3"].value
+    assert report.name(leader) in book["Ranking"]["A2"].value
     assert "not reached in 3 tries" in table(book["Ranking"])["Attempts to 90%"]
     with_chain = [sheet for sheet in book if "small → large" in words(sheet)]
     assert len(with_chain) > 5
@@ -178,7 +191,7 @@ def test_control_characters_and_very_long_names_do_not_break_the_file():
 
 @pytest.mark.parametrize("document", [Document(), opened("Model,Accuracy,Cost per task\nA,50%,\n")])
 def test_nothing_ranked_still_makes_a_workbook(document):
-    assert load(exported(document))["Ranking"]["A3"].value == "Nothing is ranked yet."
+    assert load(exported(document))["Ranking"]["A2"].value == "Nothing is ranked yet"
 
 
 @pytest.fixture
@@ -196,7 +209,7 @@ def test_a_large_board_is_values_and_says_so():
     assert not formulas(data)
     assert "values only" in words(book["Ranking"])
     assert table(book["Ranking"])["All-in cost per correct"][0] == pytest.approx(0.35)
-    assert "Discount to win" in table(book["Figures"]) | table(book["Figures 2"])
+    assert "Discount to win" in table(book["Figures"])
 
 
 @pytest.mark.usefixtures("large")

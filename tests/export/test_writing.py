@@ -17,11 +17,13 @@ REPORT = Report(opened(BOARD))
     [
         ("a.XLSX", b"PK"),
         ("a.csv", b"\xef\xbb\xbfrank,"),
+        ("a.pdf", b"%PDF"),
         ("a.json", b"{"),
         ("a.md", b"The best buy"),
         ("a.percorrect", b"PK"),
     ],
 )
+@pytest.mark.usefixtures("qapp")
 def test_the_ending_chooses_the_format(tmp_path, name, start):
     export.write(REPORT, tmp_path / name)
     assert (tmp_path / name).read_bytes().startswith(start)
@@ -29,7 +31,7 @@ def test_the_ending_chooses_the_format(tmp_path, name, start):
 
 
 @pytest.mark.parametrize(
-    ("name", "message"), [("a.pdf", "end its name with"), ("gone/a.xlsx", "Could not write a.xlsx")]
+    ("name", "message"), [("a.docx", "end its name with"), ("gone/a.xlsx", "Could not write a.xlsx")]
 )
 def test_an_unusable_name_is_explained(tmp_path, name, message):
     with pytest.raises(InputError, match=message):

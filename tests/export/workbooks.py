@@ -2,6 +2,8 @@
 
 import io
 import random
+import shutil
+import subprocess
 from dataclasses import replace
 
 import openpyxl
@@ -14,6 +16,7 @@ from percorrect.export import workbook
 from percorrect.loading import files
 from percorrect.report.report import Report
 
+SOFFICE = shutil.which("soffice") or shutil.which("libreoffice")
 BOARD = """Model,Accuracy,Tasks,Total cost
 Premium,90%,200,$120
 Solid,80%,200,$16
@@ -90,6 +93,21 @@ def pilot():
     return replace(document, check=Check(0.0, 0.1)).with_chains([(ModelName("small"), ModelName("large"))])
 
 
+def converted(paths, ending):
+    """What LibreOffice makes of some files."""
+    folder = paths[0].parent / "out"
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = [SOFFICE, profile, "--headless", "--convert-to", ending, "--outdir", folder, *paths]
+    subprocess.run(command, check=True, capture_output=True, timeout=600)
+    return [folder / f"{path.stem}.{ending}" for path in paths]
+
+
+def lines(sheet):
+    """Each row's filled cells."""
+    rows = ([cell for cell in row if cell not in (None, "", " ")] for row in sheet.iter_rows(values_only=True))
+    return [row for row in rows if row]
+
+
 def exported(document):
     return workbook.build(Report(document))
 
@@ -119,10 +137,10 @@ def edited(data, settings=(), cells=()):
 
 
 def table(sheet):
-    """A sheet's main table: each heading's cells."""
-    top = int(sheet.print_title_rows.rpartition("$")[2])
+    """A sheet's main table: each heading's cells, without the lines that are not a model's."""
+    top = next(cell.row for cell in sheet["A"] if cell.value in ("#", "Model"))
     header, *rows = sheet.iter_rows(min_row=top, values_only=True)
-    rows = rows[: next((place for place, row in enumerate(rows) if row[:2] == (None, None)), len(rows))]
+    rows = [row for row in rows if row[0] not in (None, "") and any(cell not in (None, "") for cell in row[1:])]
     return {heading: [row[place] for row in rows] for place, heading in enumerate(header) if heading}
 
 

@@ -33,7 +33,7 @@ def test_paste_drag_export(empty, tmp_path):
     empty.will_save_to(tmp_path / "for procurement")
     empty.press("Ctrl+E")
     book = openpyxl.load_workbook(tmp_path / "for procurement.xlsx", data_only=True)
-    names = [cell for row in book.worksheets[0].values for cell in row if cell in empty.cells("Model")]
+    names = [cell for row in book["Ranking"].values for cell in row if cell in empty.cells("Model")]
     assert names == ["huge", "large", "small", "poor", "unmetered"]
     assert "Exported for procurement.xlsx" in empty.said()
 

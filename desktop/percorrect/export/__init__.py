@@ -13,7 +13,7 @@ from percorrect.export import text
 from percorrect.report.report import Report
 
 _TEXT_FORMATS = {".csv": text.as_csv, ".json": text.as_json, ".md": text.as_markdown}
-ENDINGS = (".xlsx", *_TEXT_FORMATS, storage.ENDING)
+ENDINGS = (".xlsx", ".pdf", *_TEXT_FORMATS, storage.ENDING)
 
 
 def write(report: Report, path: Path) -> None:
@@ -31,6 +31,11 @@ def write(report: Report, path: Path) -> None:
         from percorrect.export import workbook
 
         content = workbook.build(report)
+    elif ending == ".pdf":
+        # Qt is slow to load, and nothing else here needs it.
+        from percorrect.export import pdf
+
+        content = pdf.build(report)
     else:
         # Without the byte-order mark, Excel reads a CSV in the local code page.
         content = _TEXT_FORMATS[ending](report).encode("utf-8-sig" if ending == ".csv" else "utf-8", "replace")

@@ -21,7 +21,7 @@ from percorrect.core.table import Column, Table, column_index
 from percorrect.document.cells import Cells
 from percorrect.document.sources import File, Sheet, Source
 from percorrect.document.terms import Terms
-from percorrect.document.value import Document
+from percorrect.document.value import Citation, Cover, Document
 from percorrect.document.workload import Tokens, Workload
 
 FORMAT = 2
@@ -42,6 +42,9 @@ class Name(StrEnum):
     COST_UNIT = "CostUnit"
     CURRENCY = "RankedCurrency"
     CAVEAT = "Caveat"
+    TITLE = "DecisionTitle"
+    PREPARED_BY = "PreparedBy"
+    SOURCES = "Sources"
 
     WRONG_COST = "WrongAnswerCost"
     REVIEW_COST = "ReviewCost"
@@ -71,6 +74,7 @@ class Name(StrEnum):
     ESTIMATES = "EstimatedFrom"
     FREE = "ReallyFree"
     ASIDE = "SetAside"
+    NOTES = "ModelNotes"
 
 
 _FOR_ESTIMATES = (
@@ -235,7 +239,9 @@ def _document(book: _Book, source: Source) -> Document:
         currency=currency or None,
         exchange=_exchange(book, currency),
     )
-    return _with_model_terms(book, Document((source,), terms=terms, workloads=(workload,)))
+    title, author, cited = (_text(book.setting(name)) for name in (Name.TITLE, Name.PREPARED_BY, Name.SOURCES))
+    cover = Cover(title, author, {source.name: Citation(cited)} if cited else {})
+    return _with_model_terms(book, Document((source,), terms=terms, workloads=(workload,), cover=cover))
 
 
 def _with_model_terms(book: _Book, document: Document) -> Document:
@@ -245,7 +251,8 @@ def _with_model_terms(book: _Book, document: Document) -> Document:
     baseline = []
     if Name.BASELINE in book.ranges and Name.MODELS in book.ranges:
         baseline.append(book.ranges[Name.BASELINE][2].start - book.ranges[Name.MODELS][2].start)
-    if not (excluded or free or baseline):
+    notes = {row: _text(note) for row, note in enumerate(book.column(Name.NOTES)) if note != ""}
+    if not (excluded or free or baseline or notes):
         return document
     roster = build(document).roster
 
@@ -253,4 +260,6 @@ def _with_model_terms(book: _Book, document: Document) -> Document:
         return [roster.name(entry) for row in ids if (entry := roster.in_row(0, row)) is not None]
 
     document = document.with_model_terms(models(excluded), excluded=True).with_model_terms(models(free), free=True)
+    for row, note in notes.items():
+        document = document.with_model_terms(models([row]), note=note)
     return document.with_terms(baseline=next(iter(models(baseline)), None))

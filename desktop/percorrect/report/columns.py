@@ -287,6 +287,8 @@ COLUMNS = (
         Kind.MONEY,
         "What each extra correct answer costs when you step up from the next cheaper model worth buying.",
         lambda r: r.field.marginal,
+        formula='IF({frontier}="efficient",IF({step_to}>0,{step_to},"starting point"),'
+        'IF({frontier}="dominated","outclassed","a mix beats it"))',
         applies=_priced,
         first_view=always,
         working=workings.marginal,
@@ -299,6 +301,8 @@ COLUMNS = (
         "Efficient: nothing gives more for the money. Dominated: another model is no dearer and no less accurate. "
         "Extended: only a mix of two others beats it.",
         _standing,
+        formula="IF(ISNUMBER({step_to}),IF(IF(ISNUMBER({step_from}),{step_to}<={step_from}*(1+1E-9),TRUE),"
+        '"efficient","extended"),"dominated")',
         first_view=_unpriced,
         working=workings.marginal,
     ),

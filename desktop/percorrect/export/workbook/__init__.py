@@ -13,15 +13,19 @@ from xlsxwriter.exceptions import FileCreateError
 from percorrect import __version__
 from percorrect.core import limits, progress
 from percorrect.core.errors import InputError
-from percorrect.export.workbook import frontier, inputs, method, ranking, record, runs, sensitivity
+from percorrect.export import decision, ranking_page
+from percorrect.export.live import writable
+from percorrect.export.workbook import blocks, frontier, inputs, method, ranking, record, runs, sensitivity, steps
 from percorrect.export.workbook.layout import INPUTS, MOST_DETAILED, Layout
 from percorrect.export.workbook.page import Page
 from percorrect.export.workbook.styles import Formats
+from percorrect.report import cover
 from percorrect.report.categories import by_category
 from percorrect.report.report import Report
 
 # Past this many models, rows go to temporary files as they are written instead of staying in memory.
 MOST_IN_MEMORY = 10_000
+DECISION = "Decision"
 Writer = Callable[[Page, Layout], None]
 
 
@@ -40,8 +44,9 @@ def build(report: Report) -> bytes:
 def _build(layout: Layout, scratch: str | None) -> bytes:
     content = io.BytesIO()
     options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True} if scratch else {"in_memory": True}
+    title = writable(cover.title(layout.report))
     book = xlsxwriter.Workbook(content, options)
-    book.set_properties({"title": ranking.TITLE, "comments": f"Exported by percorrect {__version__}"})
+    book.set_properties({"title": title, "comments": f"Exported by percorrect {__version__}"})
     formats = Formats(book)
     try:
         for name, write in _sheets(layout).items():
@@ -62,7 +67,8 @@ def _sheets(layout: Layout) -> dict[str, Writer]:
     """The sheets that the data can fill, in order."""
     report, day = layout.report, datetime.date.today()
     sheets: dict[str, Writer] = {
-        ranking.NAME: partial(ranking.write, day=day),
+        DECISION: partial(blocks.write, blocks=decision.blocks(layout.standing, day)),
+        ranking_page.TITLE: partial(ranking.write, day=day),
         INPUTS: inputs.write,
         sensitivity.NAME: sensitivity.write,
     }
@@ -74,4 +80,7 @@ def _sheets(layout: Layout) -> dict[str, Writer]:
         sheets[runs.CATEGORIES] = partial(runs.write_categories, found=found)
     if layout.size <= MOST_DETAILED:
         sheets |= {name: inputs.write_further for name in layout.sheets if name != INPUTS}
+    if layout.live:
+        # The sheets before it add to the steps as they are written.
+        sheets[steps.NAME] = steps.write
     return sheets | {method.NAME: partial(method.write, day=day), record.NAME: record.write}

@@ -1,7 +1,6 @@
 """Columns of cells, and how much room their text takes."""
 
 import heapq
-import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,22 +14,7 @@ from percorrect.export.workbook import styles
 from percorrect.report import column
 from percorrect.report.column import Kind
 
-# Stands for an unknown figure, which must never look like zero.
-DASH = "–"
-_UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-# Half of what a cell holds, since Excel counts some characters twice.
-_LONGEST = 16_000
 _WIDEST = 380
-
-
-def writable(text: str) -> str:
-    """Text that any spreadsheet can hold, on one line."""
-    return _UNWRITABLE.sub(" ", text[:_LONGEST])
-
-
-def literal(text: str) -> str:
-    """Text inside a formula, cut to Excel's limit."""
-    return '"{}"'.format(writable(text)[:250].replace('"', '""'))
 
 
 @lru_cache(4096)
@@ -66,6 +50,8 @@ class Series:
     style: styles.Style = field(default_factory=dict)
     # In place of the report's. "" leaves money without a sign.
     currency: str | None = None
+    # Money of three significant digits, which has no cents once it is large.
+    is_rough: bool = False
     # Pixels to allow for what formulas may show later.
     room: float = 0
     # An amount that heads the column in place of the words, and that heading's style.
@@ -73,8 +59,6 @@ class Series:
     heading_style: styles.Style = field(default_factory=dict)
     # The line to highlight.
     winner: int = -1
-    # How many of the sheet's columns the last one of a table runs across.
-    span: int = 1
 
     @property
     def is_text(self) -> bool:
@@ -96,6 +80,8 @@ class Series:
         if self.kind is not Kind.MONEY:
             return [styles.number_format(self.kind)] * len(self.values)
         currency = currency if self.currency is None else self.currency
+        if self.is_rough:
+            return [styles.rough_money_format(currency)] * len(self.values)
         decimals = [figures.money_decimals(value) if isinstance(value, float) else 2 for value in self.values]
         growing = False
         if self.formulas or self.style is styles.INPUT:

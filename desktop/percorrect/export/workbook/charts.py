@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from percorrect.export.blocks import GREY, INK, NAVY, RULE
 from percorrect.export.workbook import cells, styles
 from percorrect.export.workbook.page import Page
 
-FONT = {"name": "Calibri", "size": 9, "color": styles.INK}
+FONT = {"name": "Calibri", "size": 9, "color": INK}
 _Box = tuple[float, float, float, float]
 _MARKER, _LINE = 7, 15
 # Pixels past which a spreadsheet may break a label into two lines.
@@ -17,8 +18,8 @@ _ONE_LINE = 120
 def new(page: Page, kind: str, subtype: str, title: str) -> Any:
     """An empty chart."""
     chart = page.book.add_chart({"type": kind, "subtype": subtype})
-    chart.set_title({"name": title, "name_font": FONT | {"size": 12, "bold": True, "color": styles.NAVY}})
-    chart.set_chartarea({"border": {"color": styles.RULE}})
+    chart.set_title({"name": title, "name_font": FONT | {"size": 12, "bold": True, "color": NAVY}})
+    chart.set_chartarea({"border": {"color": RULE}})
     return chart
 
 
@@ -31,13 +32,13 @@ def axis(title: str, number_format: str, **more: Any) -> dict[str, Any]:
     """An axis of figures, with its labels at the edge wherever the other one crosses it."""
     return {
         "name": title,
-        "name_font": FONT | {"bold": False, "color": styles.GREY},
+        "name_font": FONT | {"bold": False, "color": GREY},
         "num_font": FONT,
         "num_format": number_format,
         "label_position": "low",
         "crossing": "min",
-        "line": {"color": styles.GREY},
-        "major_gridlines": {"visible": True, "line": {"color": styles.RULE, "width": 0.5}},
+        "line": {"color": GREY},
+        "major_gridlines": {"visible": True, "line": {"color": RULE, "width": 0.5}},
     } | more
 
 
@@ -59,6 +60,11 @@ def money_axis(
         # Only every tenfold step is numbered, so a short axis starts on one.
         ends["min"] = 10.0 ** math.floor(math.log10(low))
     return axis(f"{title} (log scale)", number_format, log_base=10, minor_gridlines=between, **ends)
+
+
+def rescaling(scale: dict[str, Any]) -> dict[str, Any]:
+    """An axis without fixed ends, for figures that move with the inputs."""
+    return {key: value for key, value in scale.items() if key not in ("min", "max")}
 
 
 def along(scale: dict[str, Any], value: float) -> float:

@@ -1,7 +1,8 @@
 """Inputs, and the further sheets that share its rows."""
 
 from percorrect.core.figures import listing
-from percorrect.export.workbook import record, settings, styles, workings
+from percorrect.export import hull, settings
+from percorrect.export.workbook import record, styles, workings
 from percorrect.export.workbook.cells import Series
 from percorrect.export.workbook.layout import INPUTS, Layout
 from percorrect.export.workbook.page import Page
@@ -17,7 +18,6 @@ _RULES = {
     **dict.fromkeys((Name.INPUT_PRICES, Name.CACHED_PRICES, Name.OUTPUT_PRICES), settings.AMOUNT),
     Name.FREE: settings.one_of(YES, "no"),
 }
-_SORTING = (*workings.SORTING, workings.PLACE)
 _HOW_TO_EDIT = (
     "Type over a yellow cell and the ranking follows. A blank or zero cost is unknown, not free. "
     "To drop a model, give a reason under “Set aside because” rather than deleting or sorting rows."
@@ -36,19 +36,21 @@ def write(page: Page, layout: Layout) -> None:
     outputs, table = layout.sheets[INPUTS], _table(page, layout)
     for series, output in zip(table, outputs, strict=True):
         if layout.live:
-            series.style = styles.INPUT if layout.is_input(output) else styles.SMALL if output in _SORTING else {}
+            series.style = styles.INPUT if layout.is_input(output) else {}
         if output is layout.reason:
             series.room = 110
         if layout.is_input(output) and Name.CURRENCIES in layout.inputs:
             series.currency = ""
     page.fit(table)
     text = "The models as read, after any edits and discounts."
-    record.introduce(page, layout, INPUTS, f"{text} {_HOW_TO_EDIT}" if layout.live else text)
+    record.introduce(page, layout, INPUTS, f"{text} {_HOW_TO_EDIT}" if layout.live else text, snapshots=False)
     rows = page.table(table, main=True)
     for place, (name, output) in enumerate(layout.inputs.items()):
         page.define(name, layout.cells(output.key))
         if layout.live and name in _RULES:
             page.sheet.data_validation(rows[0], place, rows[-1], place, dict(_RULES[name]))
+    if workings.NOTE in outputs:
+        page.define(Name.NOTES, layout.cells(workings.NOTE.key))
     if (baseline := layout.report.ranking.baseline) is not None:
         page.define(Name.BASELINE, layout.cell("name", baseline))
     if layout.live:
@@ -56,11 +58,9 @@ def write(page: Page, layout: Layout) -> None:
 
 
 def _define_workings(page: Page, layout: Layout) -> None:
-    ranges = {"Ranks": "rank", "Scores": layout.score.key, "ScoreKeys": "score_key", "RateKeys": "rate_key"}
-    for name, key in (ranges | {"Lines": "place"}).items():
+    ranges = {"Ranks": "rank", "ScoreKeys": "score_key", "RateKeys": "rate_key", "Lines": "place"}
+    for name, key in (ranges | (hull.RANGES if layout.has_live_frontier else {})).items():
         page.define(name, layout.cells(key))
-    page.define("BestScore", "INDEX(Scores,MATCH(1,Ranks,0))")
-    page.define("SecondScore", "INDEX(Scores,MATCH(2,Ranks,0))")
     report = layout.report
     if report.priced and report.assumptions.volume and report.ranking.baseline is not None:
         page.define("BaselineMonthlyCost", layout.cell("monthly_cost", report.ranking.baseline))
@@ -77,7 +77,8 @@ def write_further(page: Page, layout: Layout) -> None:
         text = "Figures that percorrect worked out at the export, in the order of Inputs. They do not follow edits."
     else:
         text = "Live figures, in the order of Inputs."
-    record.introduce(page, layout, page.name, f"{text} Method defines each.", assumes=assuming(layout, outputs))
+    assumes, snapshots = assuming(layout, outputs), layout.is_snapshot(outputs[-1])
+    record.introduce(page, layout, page.name, f"{text} Method defines each.", assumes=assumes, snapshots=snapshots)
     rows = page.table(table, main=True)
     strike_snapshots(page, layout, outputs, rows)
     page.mark(rows, range(len(table)), f"$B{rows.start + 1}=1", styles.WINNER)

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 
 from percorrect import __version__
 from percorrect.core import progress
-from percorrect.export.workbook import cells, record, styles, verdict
+from percorrect.export import hull
+from percorrect.export.workbook import cells, record, styles
 from percorrect.export.workbook.layout import MOST_LIVE, Layout
-from percorrect.export.workbook.page import Page
-from percorrect.report import method
-from percorrect.report import verdict as sentences
+from percorrect.export.workbook.page import HOW_TO_PRINT, Page
+from percorrect.report import cover, method, verdict
 from percorrect.report.method import Entry
 
 NAME = "Method"
@@ -25,11 +25,12 @@ def write(page: Page, layout: Layout, day: datetime.date) -> None:
     page.text(NAME, styles.TITLE)
     page.sheet.repeat_rows(0)
     page.text(f"Exported by percorrect {__version__} on {day.day} {day:%B %Y}. This sheet describes that moment.")
-    headline, *rest = sentences.sentences(report)
-    _section(page, "Recommendation", [("Verdict", headline), ("Detail", " ".join(rest))])
-    page.define(verdict.HEADLINE, page.address(page.row - 2, 1))
-    page.define(verdict.AS_EXPORTED, page.address(page.row - 1, 1))
+    page.text(HOW_TO_PRINT)
+    headline, *rest = verdict.sentences(report)
+    _section(page, "Recommendation at the export", [("Verdict", headline), ("Detail", " ".join(rest))])
     _section(page, "Assumptions", method.assumptions(report))
+    if notes := cover.notes(report):
+        _section(page, "Notes on models", ((report.name(row), note) for row, note in notes.items()))
     _section(page, "Notices", method.notices(report))
     _section(page, "Limits", (_split(limit) for limit in method.LIMITS))
     _section(page, "Sources", method.sources(report))
@@ -59,18 +60,18 @@ def _section(page: Page, title: str, entries: Iterable[Entry]) -> None:
 def _definitions(layout: Layout) -> Iterator[Entry]:
     report = layout.report
     homed = (output for outputs in layout.sheets.values() for output in outputs)
-    for output in {output.key: output for output in (*layout.first_view, *homed)}.values():
+    for output in {output.key: output for output in (*layout.ranking_columns, *homed)}.values():
         yield output.heading(report), output.explanation + " A snapshot." * layout.is_snapshot(output)
     if report.ranking.bands:
-        yield "Winner bands", _BANDS + " A snapshot." * layout.live
+        yield "Winner bands", _BANDS + " A snapshot." * layout.is_snapshot(hull.BAND_START)
 
 
 def _usage(layout: Layout) -> Iterator[Entry]:
     if layout.live:
-        yield "Yellow cells", "These are yours to change, on Ranking and on Inputs. The ranking and its verdict follow."
+        yield "Yellow cells", "These are yours to change, on Decision and on Inputs. The choice and every sum follow."
         yield (
             "Snapshots",
-            "These were worked out by percorrect, and do not follow changes. The check line on each sheet compares "
+            "These were worked out by percorrect, and do not follow changes. The check line on their sheets compares "
             f"the inputs with a copy on the hidden sheet “{record.NAME}”, and a stale snapshot is struck through.",
         )
     else:

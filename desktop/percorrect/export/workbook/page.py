@@ -1,29 +1,27 @@
 """A worksheet, written from the top down, which is the only order that a very large one allows."""
 
+import math
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import Any
 
 from xlsxwriter.utility import xl_range_abs
-from xlsxwriter.worksheet import Worksheet
 
 from percorrect.core import progress
+from percorrect.export.live import writable
 from percorrect.export.workbook import cells, styles
 from percorrect.export.workbook.cells import Series
 from percorrect.export.workbook.styles import Formats, Style
+from percorrect.export.workbook.worksheet import FormulaSheet
 
+HOW_TO_PRINT = "To print this sheet, clear or ignore its print area."
 _LINE = 1.3
 _TALLEST = 409
 _MOST_LINES = 4
 # Pixels that fill a landscape and a portrait page. A narrower table is stretched to them.
 _LANDSCAPE, _PORTRAIT = 940, 800
-_PADDED = {"", "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
-
-
-class _Worksheet(Worksheet):  # type: ignore[misc]
-    def _prepare_formula(self, formula: str, *_: object, **__: object) -> str:
-        """No formula here has a newer function to prefix, and searching for one takes an eighth of an export."""
-        return formula.removeprefix("=")
+# The most that fit a screen of 1280, and a landscape page with type of 8 points.
+WIDEST = 1200
 
 
 class Page:
@@ -31,10 +29,10 @@ class Page:
 
     def __init__(self, book: Any, formats: Formats, name: str, currency: str) -> None:
         self.book, self.formats, self.name, self.currency = book, formats, name, currency
-        self.sheet = book.add_worksheet(name, _Worksheet)
+        self.sheet = book.add_worksheet(name, FormulaSheet)
         self.row = 0
         self.widths: list[float] = []
-        self._landscape = True
+        self._landscape, self._is_printed = True, False
         # Points used on the current printed page, and the rows that were moved to the top of one.
         self._used = 0.0
         self._breaks: list[int] = []
@@ -50,11 +48,21 @@ class Page:
         """Print in portrait. This comes before `fit`."""
         self._landscape = False
 
+    def print_with_the_book(self) -> None:
+        """Have the sheet printed without being asked for."""
+        self._is_printed = True
+
     def finish(self) -> None:
         """Settle how the sheet prints."""
         if self._landscape:
             self.sheet.set_landscape()
         self.sheet.set_h_pagebreaks(self._breaks)
+        if sum(self.widths) > WIDEST:
+            self.sheet.fit_to_pages(math.ceil(sum(self.widths) / WIDEST), 0)
+            self.sheet.repeat_columns(0)
+        if not self._is_printed:
+            # The format cannot mark a sheet as not for printing, so it gets a print area with nothing in it.
+            self.sheet.print_area(self.row + 1, len(self.widths) + 1, self.row + 1, len(self.widths) + 1)
 
     @property
     def _paper_height(self) -> float:
@@ -80,10 +88,9 @@ class Page:
         if span > 1:
             self.sheet.merge_range(self.row, column, self.row, column + span - 1, "", format)
         if isinstance(value, str):
-            value = cells.writable(value)
+            value = writable(value)
         if formula:
-            # XlsxWriter would store "" as a number, and a model called #N/A as an error.
-            self.sheet.write_formula(self.row, column, formula, format, f"{value} " if value in _PADDED else value)
+            self.sheet.put_formula(self.row, column, formula, format, value)
         elif value is None or value == "":
             self.sheet.write_blank(self.row, column, None, format)
         elif isinstance(value, str):
@@ -103,10 +110,11 @@ class Page:
         self.end_row(0, padding=7)
 
     def text(self, text: str, style: Style = styles.SMALL, formula: str = "", *, room: str = "") -> None:
-        """A paragraph across the page, tall enough for `room` as well."""
+        """A paragraph across the page or the screen, tall enough for `room` as well."""
         size, format = style.get("font_size", styles.FONT_SIZE), self.formats.cell(style | {"text_wrap": True})
-        self.put(0, text, format, formula, len(self.widths))
-        self.end_row(max(cells.lines(own, sum(self.widths), size) for own in (text, room)), size)
+        span = sum(end <= WIDEST for end in accumulate(self.widths))
+        self.put(0, text, format, formula, span)
+        self.end_row(max(cells.lines(own, sum(self.widths[:span]), size) for own in (text, room)), size)
 
     def heading(self, text: str, keep: int) -> None:
         """Start a section, on a new printed page unless `keep` rows fit under it."""
@@ -121,7 +129,7 @@ class Page:
     ) -> range:
         """Write a table and return its rows. A `repeated` header prints on each page; a `main` one is also frozen.
 
-        The rows of a `sorting` table trade contents, so each is as tall as the tallest.
+        The rows of a `sorting` table trade contents, so each is tall enough for any text of its first such column.
         """
         self._header(table)
         if main:
@@ -129,7 +137,15 @@ class Page:
         if main or repeated:
             self.sheet.repeat_rows(self.row - 1)
         texts = [(series, width) for series, width in self._sized(table) if series.is_text]
-        tallest = max((cells.lines(text, width) for series, width in texts for text in series.longest), default=1)
+        tallest = [
+            max(
+                (cells.lines(text, width) for text in series.longest if series.style is not styles.ON_ONE_LINE),
+                default=1,
+            )
+            for series, width in texts
+        ]
+        wrapped = [text for text, lines in zip(texts, tallest, strict=True) if lines > 1]
+        least = tallest[0] if sorting else 1
         formats = [self._formats(series) for series in table]
         rows = range(self.row, self.row + len(table[0].values))
         for place in range(len(rows)):
@@ -137,11 +153,9 @@ class Page:
                 progress.report(f"Writing {self.name}, row {place + 1:,} of {len(rows):,}")
             for column, series in enumerate(table):
                 formula = series.formulas[place] if series.formulas else ""
-                self.put(column, series.values[place], formats[column][place], formula, series.span)
-            lines = tallest
-            if tallest > 1 and not sorting:
-                lines = max(cells.lines((series.values[place] or "")[:1000], width) for series, width in texts)
-            self.end_row(min(lines, _MOST_LINES))
+                self.put(column, series.values[place], formats[column][place], formula)
+            lines = [cells.lines((series.values[place] or "")[:1000], width) for series, width in wrapped]
+            self.end_row(min(max([least, *lines]), _MOST_LINES), padding=3)
         return rows
 
     def _header(self, table: Sequence[Series]) -> None:
@@ -150,13 +164,13 @@ class Page:
             if (amount := series.heading_number) is not None:
                 style["num_format"] = styles.round_money_format(self.currency)
             heading = series.heading if amount is None else amount
-            self.put(column, heading, self.formats.cell(style), series.heading_formula, series.span)
+            self.put(column, heading, self.formats.cell(style), series.heading_formula)
         self.end_row(
             max(cells.lines(series.heading, width + 6, 10.3) for series, width in self._sized(table)), padding=8
         )
 
     def _sized(self, table: Sequence[Series]) -> list[tuple[Series, float]]:
-        return [(series, sum(self.widths[place : place + series.span])) for place, series in enumerate(table)]
+        return list(zip(table, self.widths, strict=False))
 
     def _formats(self, series: Series) -> list[Any]:
         style = styles.CELL | (styles.LEFT | {"text_wrap": True} if series.is_text else styles.RIGHT) | series.style

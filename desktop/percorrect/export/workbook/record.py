@@ -3,11 +3,12 @@
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from percorrect.economics.attempts import MEASURED_SUCCESS
+from percorrect.export.settings import CHANGED, EDITED, settings
 from percorrect.export.workbook import styles
 from percorrect.export.workbook.layout import MOST_DETAILED, MOST_LIVE, Layout
-from percorrect.export.workbook.page import Page
-from percorrect.export.workbook.settings import CHANGED, EDITED, settings
+from percorrect.export.workbook.page import HOW_TO_PRINT, Page
 from percorrect.loading.exported import EXPORTED, FORMAT, Name
+from percorrect.report import cover
 from percorrect.report.report import Report
 from percorrect.report.workings import chain_assumption
 
@@ -31,6 +32,9 @@ def write(page: Page, layout: Layout) -> None:
     put(Name.COST_UNIT, report.cost_unit if report.priced or report.cost_unit == "total" else "")
     put(Name.CURRENCY, report.currency)
     put(Name.CAVEAT, _caveat(report))
+    put(Name.TITLE, report.document.cover.title)
+    put(Name.PREPARED_BY, report.document.cover.prepared_by)
+    put(Name.SOURCES, cover.cited(report))
     for setting in given:
         put(EXPORTED + setting.name, setting.value)
     if not layout.live:
@@ -38,7 +42,9 @@ def write(page: Page, layout: Layout) -> None:
     rows = page.table([layout.series(output) for output in compared.values()])
     copies = (page.address(rows[0], place, rows[-1]) for place in range(len(compared)))
     edits = [f"SUMPRODUCT(--({name}<>{copy}))>0" for name, copy in zip(compared, copies, strict=True)]
-    changes = {setting.name: f"{setting.name}<>{EXPORTED}{setting.name}" for setting in given if setting.shown}
+    # A blank equals zero, but only one of them is a price.
+    differs = "OR({0}<>{1}{0},ISNUMBER({0})<>ISNUMBER({1}{0}))"
+    changes = {setting.name: differs.format(setting.name, EXPORTED) for setting in given if setting.shown}
     # The minimum rate and the tokens change the models, as an edit does.
     edits += [
         changes.pop(own)
@@ -80,9 +86,12 @@ def strike(page: Page, layout: Layout, rows: range, columns: range, *, assumes: 
         page.mark(rows, columns, CHANGED if assumes else EDITED, styles.STALE)
 
 
-def introduce(page: Page, layout: Layout, title: str, text: str, *, assumes: str = "") -> None:
-    """The four rows that a sheet starts with."""
+def introduce(page: Page, layout: Layout, title: str, text: str, *, assumes: str = "", snapshots: bool = True) -> None:
+    """The four rows that a sheet starts with. One without `snapshots` has nothing to check."""
     page.text(title, styles.TITLE)
-    page.text(f"{text} {chain_assumption(layout.report)}".strip())
-    check(page, layout, assumes=assumes)
+    page.text(f"{text} {chain_assumption(layout.report)}".strip() + f" {HOW_TO_PRINT}")
+    if snapshots or not layout.live:
+        check(page, layout, assumes=assumes)
+    else:
+        page.gap()
     page.gap()

@@ -5,8 +5,10 @@ from typing import Any
 
 from percorrect.core import figures
 from percorrect.core.table import Floats
+from percorrect.export.blocks import GREY
+from percorrect.export.live import DASH
 from percorrect.export.workbook import charts, record, styles
-from percorrect.export.workbook.cells import DASH, Series
+from percorrect.export.workbook.cells import Series
 from percorrect.export.workbook.layout import Layout
 from percorrect.export.workbook.page import Page
 from percorrect.report.categories import ByCategory
@@ -57,7 +59,7 @@ def write_spending(page: Page, layout: Layout) -> None:
         names, values = ([page.name, first, column, last, column] for column in (0, place))
         bars = {"categories": names, "values": values, "fill": {"color": colour}, "gap": 60}
         chart.add_series({"name": [page.name, first - 1, place]} | bars)
-    chart.set_y_axis({"reverse": True, "num_font": charts.FONT, "line": {"color": styles.GREY}})
+    chart.set_y_axis({"reverse": True, "num_font": charts.FONT, "line": {"color": GREY}})
     amounts = charts.money_axis("", total.numbers[:_MOST_BARS], page.currency, logarithmic=False)
     chart.set_x_axis(amounts | {"label_position": "high", "crossing": None, "line": {"none": True}})
     chart.set_legend({"position": "bottom", "font": charts.FONT})

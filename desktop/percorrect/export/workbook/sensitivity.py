@@ -7,11 +7,11 @@ import numpy as np
 from xlsxwriter.utility import xl_col_to_name
 
 from percorrect.core import figures
-from percorrect.economics.assumptions import Basis
-from percorrect.economics.frontier import Band
 from percorrect.economics.ranking import all_in_cost
-from percorrect.export.workbook import charts, record, settings, styles, verdict
-from percorrect.export.workbook.cells import DASH, Series
+from percorrect.export import hull, settings
+from percorrect.export.live import DASH, Live, is_known, when, words
+from percorrect.export.workbook import charts, record, styles
+from percorrect.export.workbook.cells import Series
 from percorrect.export.workbook.layout import Layout
 from percorrect.export.workbook.page import Page
 from percorrect.report import columns, method
@@ -20,13 +20,13 @@ from percorrect.report.report import Report
 
 NAME = "Sensitivity"
 _TITLE = "Who wins when"
-_BASES: dict[Basis, str] = {"correct": "per correct answer", "task": "per task"}
+_SPARE_BANDS = 4
 _LEADING = 6
 _STEPS = 9
 
 
 def write(page: Page, layout: Layout) -> None:
-    """The leading models at a range of wrong-answer costs, and the exact bands on both bases."""
+    """The leading models at a range of wrong-answer costs, and the exact bands."""
     report = layout.report
     if not report.ranking.bands:
         page.set_widths([470, 470])
@@ -36,13 +36,14 @@ def write(page: Page, layout: Layout) -> None:
     page.upright()
     models, amounts = _leading(report), _amounts(report)
     costs = _costs(layout, models, amounts)
-    bands = {basis: _bands(report, basis) for basis in sorted(_BASES, key=lambda own: own != report.ranking.basis)}
     for series in costs[1:]:
         series.room = 60
-    page.fit(costs, *(table[:3] for table in bands.values()))
+    bands = _bands(layout)
+    page.fit(costs, bands)
     text = "The cheapest model depends on what a wrong answer costs you."
-    live = " The chart and its table follow Inputs and the basis; the choice of models and the bands are snapshots."
-    record.introduce(page, layout, _TITLE, text + live * layout.live)
+    live = " The figures follow the inputs, but the chart keeps the models that led at the export."
+    is_snapshot = layout.is_snapshot(hull.BAND_START)
+    record.introduce(page, layout, _TITLE, text + live * layout.live, assumes="the bands are", snapshots=is_snapshot)
     chart = charts.new(page, "scatter", "straight_with_markers", "All-in cost of the leading models")
     page.chart(chart, 460)
     page.heading("All-in cost when a wrong answer costs…", len(models) + 1)
@@ -55,12 +56,12 @@ def write(page: Page, layout: Layout) -> None:
     page.mark(rows, range(1, len(costs)), f"B{rows.start + 1}=MIN({span})", styles.WINNER)
     page.text("The lowest in each column is in bold." + " Type over an amount to try another." * layout.live)
     _plot(chart, page, costs, amounts, rows)
-    for basis, table in bands.items():
-        page.heading(f"Cheapest of all models {_BASES[basis]}" + " (snapshot)" * layout.live, len(table[0].values) + 1)
-        rows = page.table(table)
-        record.strike(page, layout, rows, range(len(table)))
-        page.define(verdict.BAND_STARTS[basis], page.address(rows[0], 1, rows[-1]))
-        page.define(verdict.BAND_WORDS[basis], page.address(rows[0], 3, rows[-1]))
+    per = words("The best buy of all, per ", when(layout.standing.per_task, "task", "correct answer"))
+    page.heading("Winner bands" + " (snapshot)" * is_snapshot, len(bands[0].values) + 2)
+    more = when(layout.standing.band_count > len(bands[0].values), " Further models win at higher amounts.")
+    said = words(per, ", by what a wrong answer costs.", more)
+    page.text(said.value, formula=layout.formula(said))
+    page.table(bands)
 
 
 def _leading(report: Report) -> list[int]:
@@ -104,19 +105,18 @@ def _link(layout: Layout, models: list[int], table: list[Series], header: int) -
         series.heading_style = styles.INPUT
 
 
-def _bands(report: Report, basis: Basis) -> list[Series]:
-    def words(band: Band) -> str:
-        start, end = report.round_money(band.start), report.round_money(band.end)
-        if math.isinf(band.end):
-            return f"{start} or more" if band.start else "any amount"
-        return f"{start} to {end}" if band.start else f"under {end}"
+def _bands(layout: Layout) -> list[Series]:
+    standing, slots = layout.standing, len(layout.report.ranking.bands) + _SPARE_BANDS * layout.has_live_frontier
+    winners = [standing.winner(f"Band{number + 1}", Live(number + 1)) for number in range(min(slots, layout.size))]
 
-    bands = report.field.bands(basis, report.ranking.review_cost)
+    def series(heading: str, kind: Kind, contents: list[Live]) -> Series:
+        shown = [when(is_known(winner.row), own) for winner, own in zip(winners, contents, strict=True)]
+        return Series(heading, kind, [own.value for own in shown], list(map(layout.formula, shown)))
+
     return [
-        Series("Model", Kind.TEXT, [figures.shorten(report.candidates.names[band.winner], 50) for band in bands]),
-        Series("From", Kind.MONEY, [band.start for band in bands]),
-        Series("Up to", Kind.MONEY, [DASH if math.isinf(band.end) else band.end for band in bands]),
-        Series("When a wrong answer costs", Kind.TEXT, list(map(words, bands)), span=3),
+        series("Model", Kind.TEXT, [standing.name(winner.row) for winner in winners]),
+        series("From", Kind.MONEY, [winner.start for winner in winners]),
+        series("Up to", Kind.MONEY, [when(is_known(winner.end), winner.end, DASH) for winner in winners]),
     ]
 
 
@@ -129,6 +129,5 @@ def _plot(chart: Any, page: Page, table: list[Series], amounts: list[float], row
         chart.add_series({"name": [page.name, row, 0], "categories": x, "values": y, "line": line, "marker": marker})
     up = charts.money_axis("All-in cost", [cost for series in table[2:] for cost in series.values], page.currency)
     chart.set_x_axis(charts.money_axis("Cost of a wrong answer", amounts[1:], page.currency))
-    # The figures move with the inputs, so Excel must be free to rescale.
-    chart.set_y_axis({key: value for key, value in up.items() if key not in ("min", "max")})
+    chart.set_y_axis(charts.rescaling(up))
     chart.set_legend({"position": "right", "font": charts.FONT})

@@ -3,9 +3,9 @@
 from typing import Any
 
 from percorrect.core.currencies import symbol
+from percorrect.export.blocks import AMBER, CHOSEN, GREY, INK, NAVY, RULE, Look
 from percorrect.report.column import Kind
 
-INK, NAVY, GREY, RULE, AMBER = "#1F2933", "#1F3A5F", "#66727F", "#DDE2E8", "#9A4A00"
 # Told apart with any kind of colour vision.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#7F7F7F", "#000000")
 FONT_SIZE = 10
@@ -13,13 +13,16 @@ FONT_SIZE = 10
 Style = dict[str, Any]
 TITLE: Style = {"font_size": 16, "bold": True, "font_color": NAVY}
 HEADING: Style = {"font_size": 12, "bold": True, "font_color": NAVY, "valign": "bottom"}
-HEADLINE: Style = {"font_size": 14, "bold": True}
+HEADLINE: Style = {"font_size": 13, "bold": True}
+DIVIDER: Style = {"bold": True, "font_color": "#FFFFFF", "bg_color": GREY}
+ON_ONE_LINE: Style = {"text_wrap": False, "shrink": True}
+UNSEEN: Style = {"font_color": "#FFFFFF"}
 BODY: Style = {"font_size": 11}
 SMALL: Style = {"font_color": GREY}
 HEADER: Style = {"bold": True, "font_color": "#FFFFFF", "bg_color": NAVY, "text_wrap": True}
 CELL: Style = {"bottom": 1, "bottom_color": RULE}
 INPUT: Style = {"font_color": "#0000FF", "bg_color": "#FFF9E5", "border": 1, "border_color": "#E8DDB5"}
-WINNER: Style = {"bold": True, "bg_color": "#E1F2E5"}
+WINNER: Style = {"bold": True, "bg_color": CHOSEN}
 STALE: Style = {"font_color": "#9AA5B1", "font_strikeout": True}
 WARNING: Style = {"font_color": AMBER, "bold": True}
 LEFT: Style = {"align": "left", "indent": 1}
@@ -49,6 +52,17 @@ def money_format(currency: str, decimals: int, *, growing: bool = False) -> str:
     if growing:
         return f"[>=1]{sign}#,##0.00;[>=0.1]{sign}0.000;{sign}0.{'0' * max(decimals, 4)}"
     return f"{sign}#,##0.{'0' * decimals}"
+
+
+def rough_money_format(currency: str) -> str:
+    """The format for sums that are rounded to three significant digits."""
+    return f"[>=100]{_sign(currency)}#,##0;[>=1]{_sign(currency)}0.00;{_sign(currency)}0.00####"
+
+
+def of_look(look: Look) -> Style:
+    """A page's look as a cell's style."""
+    style = {"font_size": look.size, "bold": look.bold, "font_color": look.colour}
+    return style | ({"bg_color": look.fill} if look.fill else {})
 
 
 def number_format(kind: Kind) -> str:

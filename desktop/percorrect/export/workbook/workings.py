@@ -11,18 +11,21 @@ from numpy.typing import NDArray
 
 from percorrect.catalog import extras
 from percorrect.core.reasons import COSTLESS, Reason, Why, has_reason
-from percorrect.core.table import Floats, Mask, texts
+from percorrect.core.table import Floats, texts
 from percorrect.economics.frontier import tie_key
-from percorrect.export.workbook.cells import literal
+from percorrect.export import standing
+from percorrect.export.live import literal
+from percorrect.export.ranking_page import REASON, cost_column
+from percorrect.export.settings import is_from_tokens
 from percorrect.interpret.facts import UNCLEAR
 from percorrect.interpret.values import units
 from percorrect.loading.exported import YES, Name
-from percorrect.report import columns, prices, wording
+from percorrect.report import columns, cover, prices, wording
 from percorrect.report.column import Kind, Output
 from percorrect.report.report import Report
 
 _ABOUT_PRICES = "Per million tokens, less any discount. With tokens, it gives an estimate where there is no cost."
-_ABOUT_TOKENS = "Per task, as the source prints them. Where they are blank, the tokens on Ranking are used."
+_ABOUT_TOKENS = "Per task, as the source prints them. Where they are blank, the tokens on Decision are used."
 _PRICES = {
     Name.INPUT_PRICES: ("input_price", "Input price per 1M", "input"),
     Name.CACHED_PRICES: ("cached_price", "Cached price per 1M", "cached"),
@@ -35,12 +38,6 @@ _TOKENS = dict(
         strict=True,
     )
 )
-
-
-def is_from_tokens(report: Report) -> Mask:
-    """The candidates whose cost is, or would be, a formula of tokens and prices."""
-    marked: Mask = report.candidates.extras.get(extras.FROM_TOKENS, np.zeros(len(report.candidates))) == 1
-    return marked
 
 
 def _currencies(report: Report) -> NDArray[Any]:
@@ -131,6 +128,17 @@ def inputs(report: Report) -> dict[Name, Output]:
     return {name: output for name, output in found.items() if output.applies(report)}
 
 
+def facts(report: Report) -> list[Output]:
+    """What else is known of each model. No edit changes these."""
+    wanted = (columns.VENDOR, columns.BY_KEY[extras.DISCOUNT], standing.UNCHECKED, standing.MISSING, NOTE)
+    return [output for output in wanted if output.applies(report)]
+
+
+def _notes(report: Report) -> NDArray[Any]:
+    notes = cover.notes(report)
+    return texts([notes.get(row, "") for row in range(len(report.candidates))])
+
+
 def _converts(report: Report) -> bool:
     return bool(set(report.candidates.currency.tolist()) - {"", UNCLEAR, report.currency})
 
@@ -177,14 +185,9 @@ def cost_used(report: Report) -> Output:
         amount += by_row.get(unit) or f"/{units.tasks_in(unit) or 0:.0f}"
     otherwise = f"IF({{has_price}},{_estimate(report)}{{converted}},{{unknown}})" if _estimates(report) else "{unknown}"
     formula = f'IFERROR(IF({{has_cost}},{amount},IF({{free}}="{YES}",0,{otherwise})),{{unknown}})'
-    return Output(
-        "cost_per_task" if report.priced else "run_cost",
-        "Cost per task" if report.priced and unit != "task" else "Cost used",
-        Kind.MONEY,
-        columns.BY_KEY["cost_per_task"].explanation if report.priced else "The listed cost, where there is one.",
-        lambda r: r.field.spend,
-        f"IF({{lacks_rate}},{{unknown}},{formula})" if _converts(report) else formula,
-    )
+    formula = f"IF({{lacks_rate}},{{unknown}},{formula})" if _converts(report) else formula
+    title = "Cost per task" if report.priced and unit != "task" else "Cost used"
+    return replace(cost_column(report), title=title, formula=formula)
 
 
 def reason(report: Report) -> Output:
@@ -228,7 +231,7 @@ def reason(report: Report) -> Output:
     costless = has_reason(report.field.reasons, *COSTLESS)
     return Output(
         "reason",
-        "Not ranked because",
+        REASON,
         Kind.TEXT,
         "An unknown cost or rate is never taken as zero: the model is listed last, with the reason.",
         lambda r: r.reasons,
@@ -242,6 +245,7 @@ def _key(cell: str) -> str:
     return f"IF({cell}>0,ROUND({cell},9-INT(LOG10({cell}))),0)"
 
 
+NOTE = Output("note", "Note", Kind.TEXT, "Your own words.", _notes, applies=lambda r: bool(cover.notes(r)))
 RANK = replace(
     columns.RANK,
     formula="RANK({score_key},ScoreKeys,1)+SUMPRODUCT((ScoreKeys={score_key})"
@@ -270,7 +274,7 @@ PLACE = Output(
     "place",
     "Line on Ranking",
     Kind.COUNT,
-    "The rank; unranked models follow in the order of Inputs.",
-    lambda r: np.argsort(r.rows) + 1.0,
-    "IF({ranked},{rank},COUNT(Ranks)+SUMPRODUCT(ISTEXT(Ranks)*(ROW(Ranks)<=ROW({rank}))))",
+    "The rank. Unranked models follow under a line of their own, in the order of Inputs.",
+    lambda r: np.argsort(r.rows) + np.where(r.field.is_ranked, 1.0, 2.0),
+    "IF({ranked},{rank},COUNT(Ranks)+1+SUMPRODUCT((Ranks={unknown})*(ROW(Ranks)<=ROW({rank}))))",
 )

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from percorrect.export.workbook.workings import is_from_tokens
+import numpy as np
+
+from percorrect.catalog import extras
+from percorrect.core.table import Mask
 from percorrect.loading.exported import PER_CORRECT, PER_TASK, Name
 from percorrect.report.column import Kind
 from percorrect.report.report import Report
@@ -45,6 +48,12 @@ class Setting:
     shown: bool
 
 
+def is_from_tokens(report: Report) -> Mask:
+    """The candidates whose cost is, or would be, a formula of tokens and prices."""
+    marked: Mask = report.candidates.extras.get(extras.FROM_TOKENS, np.zeros(len(report.candidates))) == 1
+    return marked
+
+
 def settings(report: Report) -> list[Setting]:
     """Every setting, in the order shown."""
     given, floor, priced = report.assumptions, report.workload.min_rate, report.priced
@@ -65,7 +74,7 @@ def settings(report: Report) -> list[Setting]:
         ),
         Setting(Name.BASIS, "Basis", Kind.TEXT, basis, one_of(PER_CORRECT, PER_TASK), priced),
         Setting(Name.CONFIDENCE, "Confidence", Kind.PERCENT, given.confidence, _OPEN_SHARE, True),
-        Setting(Name.VOLUME, "Monthly volume", Kind.COUNT, given.volume, POSITIVE, monthly),
+        Setting(Name.VOLUME, "Volume a month", Kind.COUNT, given.volume, POSITIVE, monthly),
         Setting(Name.SWITCHING_COST, "Cost of switching", Kind.MONEY, given.switching_cost, AMOUNT, switching),
         Setting(Name.MIN_RATE, "Minimum correct", Kind.PERCENT, floor, SHARE, bool(floor)),
         Setting(Name.TOKENS_IN, "Tokens in, a task", Kind.COUNT, tokens.input if tokens else None, AMOUNT, estimates),

@@ -1,0 +1,102 @@
+"""The ranking as it is printed: its columns, for the sheet and the PDF alike, and the PDF's pages."""
+
+import datetime
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from percorrect.core.figures import count
+from percorrect.export import live
+from percorrect.export.blocks import Block, Cell, Heading, Sentence, Table, Tone
+from percorrect.export.live import Live
+from percorrect.report import choice, column, columns, cover, method
+from percorrect.report.column import Kind, Output
+from percorrect.report.report import Report
+
+TITLE, UNRANKED, REASON = "Ranking", "Not ranked", "Not ranked because"
+FOOTNOTE = f"A dash is unknown, not zero. {method.INDEPENDENT}"
+UNPRICED = "A wrong answer has no price yet, so this order leaves wrong answers out."
+YEARLY = columns.BY_KEY["yearly_spend"]
+_APART = [5.0, 1.5, 1.5, 6.0]
+_MOST_ROWS, _MOST_ENTRIES = 2_000, 40
+# Of the window's first view, these are too much for a page. The workbook has them on other sheets.
+_LEFT_OUT = {"token_price", "estimated_from", "marginal_cost_vs_baseline"}
+_LEFT_OUT |= {"monthly_cost", "monthly_saving", "payback_months"}
+
+
+def cost_column(report: Report) -> Output:
+    """The cost that is ranked on, in the ranking's currency."""
+    if report.priced:
+        return replace(columns.BY_KEY["cost_per_task"], values=lambda r: r.field.spend)
+    about = "The listed cost, where there is one."
+    return Output("run_cost", "Cost used", Kind.MONEY, about, lambda r: r.field.spend)
+
+
+def outputs(report: Report) -> list[Output]:
+    """The columns."""
+    found = []
+    for output in columns.first_view(report):
+        if output is columns.LISTED_COST:
+            found += [cost_column(report), *filter(lambda own: own.applies(report), [columns.BY_KEY["estimated"]])]
+        elif output.key not in _LEFT_OUT:
+            found.append(output)
+    return [own for own in found if own.key != "accuracy_rank"] + [YEARLY] if YEARLY.applies(report) else found
+
+
+def shown(report: Report, output: Output, rows: list[int]) -> list[Any]:
+    """What some models' cells hold: a figure, words, or a dash."""
+    values, found = output.values(report)[rows].tolist(), []
+    for row, value in zip(rows, values, strict=True):
+        if output.instead and report.field.is_ranked[row] and (instead := output.instead(report, row)):
+            found.append(instead)
+        elif column.is_unknown(value):
+            found.append(live.DASH)
+        else:
+            found.append(column.write(output.kind, value, "") if output.kind in (Kind.YES_NO, Kind.PERCENTS) else value)
+    return found
+
+
+def rounded(values: list[Any]) -> list[Any]:
+    """Yearly sums to three significant digits."""
+    return [value if isinstance(value, str) else live.rough(Live(value)).value for value in values]
+
+
+def blocks(report: Report, day: datetime.date) -> Iterator[Block]:
+    """The ranked models, the others, and what the workbook has on Method."""
+    yield Sentence(Live(cover.strapline(report, day)), Tone.QUIET)
+    own, ranked, unranked = outputs(report), report.ranking.order.tolist(), report.field.unranked.tolist()
+    if ranked:
+        yield Heading(TITLE)
+        if report.priced and report.workload.wrong_cost is None:
+            yield Sentence(Live(UNPRICED), Tone.WARNING)
+        yield from _table(report, own, ranked, [3, 22, *[7.5] * (len(own) - 2)])
+        yield Sentence(Live(FOOTNOTE), Tone.QUIET)
+    if unranked:
+        reason = Output("reason", REASON, Kind.TEXT, "", lambda r: r.reasons)
+        yield Heading(UNRANKED)
+        yield from _table(report, [columns.NAME, columns.SUCCESS_RATE, cost_column(report), reason], unranked, _APART)
+    notes = [(report.name(row), note) for row, note in cover.notes(report).items()]
+    told = [*method.sources(report), *method.filters(report), *method.edits(report), *method.notices(report)]
+    for title, entries in (("Notes on models", notes), ("Sources and how they were read", told)):
+        if entries:
+            yield Heading(title)
+            yield Table([1, 3], [[Cell(Live(text)) for text in entry] for entry in entries[:_MOST_ENTRIES]])
+            yield from _rest(len(entries) - _MOST_ENTRIES, "line")
+
+
+def _table(report: Report, own: list[Output], rows: list[int], widths: list[float]) -> Iterator[Block]:
+    table, chosen = [], Live(True) if rows[0] == choice.recommended(report) else None
+    for output in own:
+        values, is_rough = shown(report, output, rows[:_MOST_ROWS]), output is YEARLY
+        cells = [
+            Cell(Live(value), output.kind, is_rough=is_rough) for value in (rounded(values) if is_rough else values)
+        ]
+        cells[0] = replace(cells[0], chosen=chosen)
+        table.append([Cell(Live(output.heading(report)), output.kind, Tone.HEADER), *cells])
+    yield Table(widths, list(zip(*table, strict=True)))
+    yield from _rest(len(rows) - _MOST_ROWS, "model")
+
+
+def _rest(number: int, noun: str) -> Iterator[Block]:
+    if number > 0:
+        yield Sentence(Live(f"The Excel workbook has {count(number, f'more {noun}')}."), Tone.WARNING)
