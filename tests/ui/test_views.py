@@ -93,12 +93,11 @@ def test_a_chart_is_copied_and_saved(app, tmp_path):
     for command, name in (("chart_png", "chart.png"), ("chart_svg", "chart.svg"), ("copy_chart", "")):
         app.will_save_to(tmp_path / name)
         app.window.commands[command].trigger()
-    assert (
-        QImage(str(tmp_path / "chart.png")).size()
-        == QApplication.clipboard().image().size()
-        == app.charts.chart.size() * 2
-    )
-    assert "small" in [text.text for text in ElementTree.parse(tmp_path / "chart.svg").findall(".//{*}text")]
+    size, bare = QImage(str(tmp_path / "chart.png")).size(), app.charts.chart.size() * 2
+    assert size == QApplication.clipboard().image().size()
+    assert (size.width(), size.height() > bare.height()) == (bare.width(), True)
+    texts = [text.text for text in ElementTree.parse(tmp_path / "chart.svg").findall(".//{*}text")]
+    assert {"small", "Cost and accuracy", "Beaten", "Source: Pasted table. Costs in USD."} <= set(texts)
 
 
 def test_a_view_appears_only_when_the_data_can_fill_it(pilot):

@@ -254,5 +254,5 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
 
     add = rank.add_argument_group("output").add_argument
     add("--format", choices=["table", "csv", "json", "markdown"], help="what to print (default table)")
-    add("-o", "--output", type=Path, metavar="FILE", help="write .xlsx, .csv, .json, .md or .percorrect")
+    add("-o", "--output", type=Path, metavar="FILE", help="write .xlsx, .pdf, .csv, .json, .md or .percorrect")
     return rank.parse_intermixed_args(words[1:])

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QIODevice, QPoint, Qt
+from PySide6.QtCore import QBuffer, QIODevice, QPoint, QRect, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication, QStackedWidget, QVBoxLayout, QWidget
 
@@ -12,6 +12,7 @@ from percorrect.core import atomic
 from percorrect.core.errors import InputError
 from percorrect.core.table import Ints
 from percorrect.economics.attempts import MEASURED_SUCCESS
+from percorrect.ui.charts import captioned
 from percorrect.ui.charts.categories import CategoryView
 from percorrect.ui.charts.chart import Chart
 from percorrect.ui.charts.frontier import FrontierChart
@@ -32,6 +33,8 @@ _TITLES = (
     ("Passed within k tries", "Tries"),
 )
 FRONTIER, WINNERS, SPENDING, CATEGORIES, TRIES = range(5)
+# The other views draw their own.
+_LEGENDS = {FRONTIER: captioned.frontier_keys, WINNERS: captioned.winner_keys, TRIES: captioned.tries_keys}
 
 
 class ChartPanel(QWidget):
@@ -125,14 +128,20 @@ class ChartPanel(QWidget):
 
     def image(self) -> QImage:
         """The view in front at twice the screen's resolution."""
-        view = self.chart or self.categories
-        image = QImage(view.size() * 2, QImage.Format.Format_RGB32)
+        view, picture = self.chart or self.categories, self._captioned()
+        image = QImage(picture.size * 2, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(2)
         image.setDotsPerMeterX(round(view.logicalDpiX() / 0.0254))
         image.setDotsPerMeterY(round(view.logicalDpiY() / 0.0254))
         with QPainter(image) as painter:
-            self._render(painter)
+            picture.render(painter)
         return image
+
+    def _captioned(self) -> captioned.Captioned:
+        report, front, view = self._store.report, self.tabs.currentIndex(), self.chart or self.categories
+        keys = _LEGENDS[front](report) if front in _LEGENDS else []
+        title = _TITLES[front][0] + (f": {self.mode.currentText().lower()}" if front == WINNERS else "")
+        return captioned.Captioned(report, title, keys, view.size(), self._render)
 
     def _render(self, painter: QPainter) -> None:
         if self.chart:
@@ -162,12 +171,13 @@ class ChartPanel(QWidget):
 
             view, drawing = self.chart or self.categories, QSvgGenerator()
             drawing.setOutputDevice(buffer)
-            drawing.setSize(view.size())
-            drawing.setViewBox(view.rect())
+            picture = self._captioned()
+            drawing.setSize(picture.size)
+            drawing.setViewBox(QRect(QPoint(), picture.size))
             drawing.setResolution(view.logicalDpiY())
             drawing.setTitle(_TITLES[self.tabs.currentIndex()][0])
             with QPainter(drawing) as painter:
-                self._render(painter)
+                picture.render(painter)
         else:
             self.image().save(buffer, "PNG")  # type: ignore[call-overload]
         with atomic.replacing(path) as file:

@@ -59,6 +59,8 @@ def add_model_items(menu: QMenu, store: Store, rows: Ints, parent: QWidget) -> N
     vendor = ", ".join(filter(None, analysis.selection.vendors[report.candidates.entries[chosen[0]]]))
     ask_vendor = partial(prompts.ask_text, parent, "Vendor", "Who sells it:", vendor)
     add_item(menu, "Vendor…", lambda: ask_vendor(lambda text: say("Vendor", vendor=text.strip() or None)))
+    ask_note = partial(prompts.ask_text, parent, "Note", "For the Decision page and the ranking:", said[0].note)
+    add_item(menu, "Note…", lambda: ask_note(lambda text: say("Note", note=text.strip())))
     if doomed := {
         analysis.model(row).steps for row in chosen if report.candidates.entries[row] >= len(report.catalog.roster)
     }:

@@ -32,6 +32,9 @@ COMMANDS = (
     Command("save", "&Save", (_KEY.Save,), "document"),
     Command("save_as", "Save &as…", (_KEY.SaveAs, "Ctrl+Shift+S"), "document"),
     Command("export", "Export to &Excel…", ("Ctrl+E",), "ranking"),
+    Command("export_pdf", "Export to P&DF…", needs="ranking"),
+    Command("cover", "&Title and sources…", needs="document"),
+    Command("print", "&Print…", (_KEY.Print,), "ranking"),
     Command("export_csv", "&CSV…", needs="ranking"),
     Command("export_markdown", "&Markdown…", needs="ranking"),
     Command("export_json", "&JSON…", needs="ranking"),
@@ -80,7 +83,7 @@ COMMANDS = (
 MENUS: dict[str, tuple[str | None, ...]] = {
     "&File": (
         *("new", "new_window", "open", "open_folder", "update", "add", "&Recent", "Sa&mples", None),
-        *("save", "save_as", "&Export", None, "close", "quit"),
+        *("save", "save_as", "&Export", "print", None, "close", "quit"),
     ),
     "&Edit": (
         *("undo", "redo", None, "cut", "copy", "copy_ranking", "paste", "paste_table", "fill_down", None),
@@ -106,6 +109,9 @@ MENUS: dict[str, tuple[str | None, ...]] = {
 }
 # The submenus that do not depend on the document.
 SUBMENUS = {
-    "&Export": ("export", "export_csv", "export_markdown", "export_json", None, "copy_chart", "chart_png", "chart_svg"),
+    "&Export": (
+        *("export", "export_pdf", "cover", None, "export_csv", "export_markdown", "export_json", None),
+        *("copy_chart", "chart_png", "chart_svg"),
+    ),
     "&Zoom": ("zoom_in", "zoom_out", "zoom_reset"),
 }

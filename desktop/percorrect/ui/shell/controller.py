@@ -17,6 +17,8 @@ from percorrect.ui.controls import prompts
 from percorrect.ui.controls.fields import NumberBox
 from percorrect.ui.grid import menus
 from percorrect.ui.grid.sheets import DATA, RANKING, TASKS, Sheets
+from percorrect.ui.panels import printing
+from percorrect.ui.panels.cover import CoverDialog
 from percorrect.ui.shell import clipboard, help
 from percorrect.ui.shell.commands import COMMANDS
 from percorrect.ui.shell.documents import Documents
@@ -73,6 +75,9 @@ class Controller(QObject):
             "save": self.documents.save,
             "save_as": self.documents.save_as,
             "export": lambda: self.documents.export(".xlsx"),
+            "export_pdf": lambda: self.documents.export(".pdf"),
+            "cover": lambda: CoverDialog(self.store, self.window).open(),
+            "print": self.print,
             "export_csv": lambda: self.documents.export(".csv"),
             "export_markdown": lambda: self.documents.export(".md"),
             "export_json": lambda: self.documents.export(".json"),
@@ -116,6 +121,11 @@ class Controller(QObject):
             "shortcuts": lambda: self.show_help("shortcuts"),
             "about": lambda: self.show_help("about"),
         }
+
+    def print(self) -> None:
+        """Print the Decision page and the ranking, once no question is open."""
+        if self.documents.is_confirmed("Yes, print it"):
+            printing.ask_to_print(self.store, self.window)
 
     def finish_typing(self) -> None:
         """Keep what is being typed."""

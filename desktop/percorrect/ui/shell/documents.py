@@ -34,7 +34,7 @@ from percorrect.ui.shell import recent, recovery
 from percorrect.ui.state.jobs import Lane
 from percorrect.ui.state.store import Origin, Store, prepared
 
-EXPORTS = {".xlsx": "Excel workbook", ".csv": "CSV", ".md": "Markdown", ".json": "JSON"}
+EXPORTS = {".xlsx": "Excel workbook", ".pdf": "PDF", ".csv": "CSV", ".md": "Markdown", ".json": "JSON"}
 T = TypeVar("T")
 
 
