@@ -10,13 +10,13 @@ from PySide6.QtGui import (
     QColor,
     QFont,
     QFontDatabase,
-    QGuiApplication,
     QPagedPaintDevice,
     QPageLayout,
     QPageSize,
     QPainter,
     QPdfWriter,
 )
+from PySide6.QtWidgets import QApplication
 
 from percorrect import __version__
 from percorrect.core import progress
@@ -41,9 +41,9 @@ _UPRIGHT, _ACROSS = QPageLayout.Orientation.Portrait, QPageLayout.Orientation.La
 
 def build(report: Report) -> bytes:
     """The content of a .pdf file. This needs no screen."""
-    if QGuiApplication.instance() is None:
+    if QApplication.instance() is None:
         # Elsewhere the usual platform needs no screen, and the offscreen one finds no fonts.
-        QGuiApplication(["percorrect", *(() if sys.platform in ("win32", "darwin") else ("-platform", "offscreen"))])
+        QApplication(["percorrect", *(() if sys.platform in ("win32", "darwin") else ("-platform", "offscreen"))])
     if not QFontDatabase.families():
         raise InputError("A PDF needs a font, and this system has none. Install one, or export to Excel.")
     content = QBuffer()
