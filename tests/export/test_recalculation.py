@@ -1,7 +1,5 @@
 """The formulas, worked out by LibreOffice and by Gnumeric from nothing, against the app."""
 
-import shutil
-import subprocess
 import warnings
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -10,11 +8,10 @@ import pytest
 
 from export.workbooks import (
     BOARD,
+    ENGINES,
     ESTIMATED,
-    SOFFICE,
     TIES,
     UNSETTLED,
-    converted,
     deciding,
     edited,
     estimated,
@@ -25,6 +22,7 @@ from export.workbooks import (
     named,
     opened,
     pilot,
+    saved_by,
     table,
     words,
 )
@@ -37,8 +35,6 @@ from percorrect.loading import files
 from percorrect.report import choice, columns, verdict
 from percorrect.report.column import Kind, is_unknown
 from percorrect.report.report import Report
-
-ENGINES = {"LibreOffice": SOFFICE, "Gnumeric": shutil.which("ssconvert")}
 
 
 @dataclass
@@ -159,17 +155,9 @@ def edits(tmp_path_factory):
     return paths
 
 
-def by_gnumeric(path):
-    saved = path.with_suffix(".gnumeric.xlsx")
-    subprocess.run([ENGINES["Gnumeric"], "--recalc", path, saved], check=True, capture_output=True, timeout=600)
-    return saved
-
-
 @pytest.fixture(scope="module", params=ENGINES)
 def saved(request, edits):
-    if not ENGINES[request.param]:
-        pytest.skip(f"{request.param} is not installed")
-    paths = converted(edits, "xlsx") if request.param == "LibreOffice" else map(by_gnumeric, edits)
+    paths = saved_by(request.param, edits)
     return {name: path.read_bytes() for name, path in zip(CASES, paths, strict=True)}
 
 

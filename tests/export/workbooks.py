@@ -7,6 +7,7 @@ import subprocess
 from dataclasses import replace
 
 import openpyxl
+import pytest
 
 from percorrect.core.model_id import ModelName
 from percorrect.document.terms import Price
@@ -17,6 +18,7 @@ from percorrect.loading import files
 from percorrect.report.report import Report
 
 SOFFICE = shutil.which("soffice") or shutil.which("libreoffice")
+ENGINES = {"LibreOffice": SOFFICE, "Gnumeric": shutil.which("ssconvert")}
 BOARD = """Model,Accuracy,Tasks,Total cost
 Premium,90%,200,$120
 Solid,80%,200,$16
@@ -100,6 +102,18 @@ def converted(paths, ending):
     command = [SOFFICE, profile, "--headless", "--convert-to", ending, "--outdir", folder, *paths]
     subprocess.run(command, check=True, capture_output=True, timeout=600)
     return [folder / f"{path.stem}.{ending}" for path in paths]
+
+
+def saved_by(engine, paths):
+    """Workbooks that a spreadsheet program has worked out and saved."""
+    if not ENGINES[engine]:
+        pytest.skip(f"{engine} is not installed")
+    if engine == "LibreOffice":
+        return converted(paths, "xlsx")
+    saved = [path.with_suffix(".gnumeric.xlsx") for path in paths]
+    for source, target in zip(paths, saved, strict=True):
+        subprocess.run([ENGINES[engine], "--recalc", source, target], check=True, capture_output=True, timeout=600)
+    return saved
 
 
 def lines(sheet):

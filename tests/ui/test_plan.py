@@ -1,5 +1,6 @@
 """Workloads, a mix and a budget in the window."""
 
+import openpyxl
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
@@ -28,7 +29,7 @@ def three_teams(app):
     return app.workspace.plan
 
 
-def test_three_workloads_and_a_budget(app):
+def test_three_workloads_and_a_budget_are_exported(app, tmp_path):
     assert not app.workspace.workloads.isVisible()
     page = three_teams(app)
     assert [row[:2] for row in page.tables.tables[0].rows] == [
@@ -39,6 +40,11 @@ def test_three_workloads_and_a_budget(app):
     app.enter(page.budget, "375")
     assert page.tables.tables[0].rows[1][1] == "75% small and 25% large"
     assert page.headline.text() == "The plan bills $375 a month, and costs $2,480 all-in"
+    app.will_save_to(tmp_path / "plan.xlsx")
+    app.press("Ctrl+E")
+    book = openpyxl.load_workbook(tmp_path / "plan.xlsx", data_only=True)
+    assert book.sheetnames[:4] == ["Decision", "Workload 1", "Tools", "Legal"]
+    assert book["Decision"]["A2"].value == page.headline.text()
 
 
 def test_the_budget_marker_drags_as_one_step(app):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Context
 
 from percorrect.core.currencies import symbol
 
@@ -32,9 +33,14 @@ def rough(number: float) -> str:
     return f"{number / size:,.10g}{suffix}"
 
 
+def three_digits(number: float) -> float:
+    """To three significant digits, with a half rounded up as a spreadsheet does."""
+    return float(Context(3, ROUND_HALF_UP).create_decimal(f"{number:.15g}"))
+
+
 def rough_money(amount: float, currency: str) -> str:
     """An amount to three significant digits: $4.50, $264,000, $1.44M."""
-    rounded = float(f"{amount:.3g}")
+    rounded = three_digits(amount)
     return f"{symbol(currency)}{rough(rounded)}" if rounded >= 100 else round_money(rounded, currency)
 
 

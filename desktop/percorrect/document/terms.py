@@ -6,6 +6,8 @@ from typing import TypedDict
 
 from percorrect.core.model_id import ModelName
 
+UNKNOWN_VENDOR = "unknown"
+
 
 @dataclass(frozen=True)
 class Price:

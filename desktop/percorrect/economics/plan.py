@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from percorrect.core.table import Floats, Ints
+from percorrect.economics.frontier import tie_key
 
 _CLOSE = 1e-9
 
@@ -61,7 +62,8 @@ class Ladder:
         spend = np.concatenate([own.tasks * np.diff(own.cost) for own in self.demands])
         gain = np.concatenate([own.tasks * own.wrong_cost * np.diff(own.rate) for own in self.demands])
         pays = np.flatnonzero(gain >= spend * (1 - _CLOSE))
-        order = pays[np.argsort(spend[pays] / gain[pays], kind="stable")]
+        # Steps along one straight line must stay in their order, whatever binary rounding does to their returns.
+        order = pays[np.argsort(tie_key(spend[pays] / gain[pays]), kind="stable")]
         return owner[order], spend[order], gain[order]
 
     @cached_property
@@ -86,13 +88,16 @@ class Ladder:
         """Whether any plan is within a budget."""
         return budget is None or budget >= self.least * (1 - _CLOSE)
 
-    def within(self, budget: float | None) -> list[Allotment]:
-        """The plan that costs least all-in. Below the least bill, it is the cheapest plan."""
+    def places(self, budget: float | None) -> list[float]:
+        """How many steps of each workload a budget buys."""
         owner, spend, _ = self._steps
         room = np.inf if budget is None else budget
         bought = np.clip((room - self.curve[0][:-1]) / spend, 0, 1)
-        places = np.bincount(owner, bought, len(self.demands))
-        return [allotted(own, float(place)) for own, place in zip(self.demands, places, strict=True)]
+        return list(map(float, np.bincount(owner, bought, len(self.demands))))
+
+    def within(self, budget: float | None) -> list[Allotment]:
+        """The plan that costs least all-in. Below the least bill, it is the cheapest plan."""
+        return list(map(allotted, self.demands, self.places(budget)))
 
     def sums(self, budget: float | None) -> tuple[float, float]:
         """The bill and the all-in cost of that plan."""

@@ -42,7 +42,7 @@ def blocks(standing: Standing, day: datetime.date) -> list[Block]:
         page += sums.table() if sums else ()
         page += _shortlist(standing, sums)
     page += _what_would_change(standing, with_strip=not depends)
-    return [*page, *_assumptions(report), *_evidence(standing), _signatures(report)]
+    return [*page, *_assumptions(report), *_evidence(standing), signatures(report)]
 
 
 def heading(report: Report, output: Output) -> Live:
@@ -198,15 +198,16 @@ def _assumptions(report: Report) -> Iterator[Block]:
     rows = [list(chain(*pairs[at : at + _SETTINGS_ACROSS])) for at in range(0, len(pairs), _SETTINGS_ACROSS)]
     yield Heading("Assumptions")
     yield Table([12, 7, 1] * _SETTINGS_ACROSS, rows, ruled=False)
-    if terms := " ".join(_terms(report)):
-        yield Sentence(Live(terms))
+    if said := " ".join(terms(report)):
+        yield Sentence(Live(said))
 
 
-def _terms(report: Report) -> Iterator[str]:
-    terms, found = report.document.terms, report.candidates
-    if terms.approved_vendors:
-        yield f"Vendors: {listing(terms.approved_vendors, 8)}."
-    discounts = [f"{exact_percent(share)} off {vendor}" for vendor, share in terms.vendor_discounts.items()]
+def terms(report: Report) -> Iterator[str]:
+    """What the buyer has settled with vendors."""
+    given, found = report.document.terms, report.candidates
+    if given.approved_vendors:
+        yield f"Vendors: {listing(given.approved_vendors, 8)}."
+    discounts = [f"{exact_percent(share)} off {vendor}" for vendor, share in given.vendor_discounts.items()]
     for entry, own in report.analysis.selection.model_terms.items():
         if own.discount and extras.DISCOUNT in found.extras and (row := report.analysis.row_of(entry)) is not None:
             discounts.append(f"{exact_percent(own.discount)} off {report.name(row)}")
@@ -247,7 +248,8 @@ def _evidence(standing: Standing) -> Iterator[Block]:
         )
 
 
-def _signatures(report: Report) -> Table:
+def signatures(report: Report) -> Table:
+    """The lines to sign on."""
     author = shorten(report.document.cover.prepared_by, 60)
     roles = (f"Prepared by {author}, date" if author else "Prepared by, date", "Reviewed by, date", "Approved by, date")
     lines = [Cell(Live(role), tone=Tone.SIGNATURE) for role in roles]

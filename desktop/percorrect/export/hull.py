@@ -6,7 +6,7 @@ Those two prices are also where its band starts and ends.
 
 import numpy as np
 
-from percorrect.core.table import Floats
+from percorrect.core.table import Floats, Ints
 from percorrect.economics.frontier import DOMINATED
 from percorrect.loading.exported import PER_TASK
 from percorrect.report.column import Kind, Output
@@ -32,16 +32,18 @@ def _or_leaders(report: Report, values: Floats) -> Floats:
     return np.where(report.field.is_ranked, values, np.nan if leader is None else values[leader])
 
 
-def _steps(report: Report) -> tuple[Floats, Floats]:
+def steps(cost: Floats, rate: Floats, status: Floats | Ints) -> tuple[Floats, Floats]:
     """The dearest step up to each model that is not outclassed, and the cheapest step up from it."""
-    field = report.field
-    cost, rate = field.cost[field.ranked], field.rate[field.ranked]
     with np.errstate(divide="ignore", invalid="ignore"):
         prices = (cost[:, None] - cost) / (rate[:, None] - rate)
     up_to = np.where(rate < rate[:, None] * _BELOW, prices, 0).max(axis=1, initial=0)
     up_from = np.where(rate > rate[:, None] * _ABOVE, prices, np.inf).min(axis=1, initial=np.inf)
-    outclassed = field.status == DOMINATED
-    return np.where(outclassed, np.nan, field.spread(up_to)), np.where(outclassed, np.nan, field.spread(up_from))
+    return np.where(status == DOMINATED, np.nan, up_to), np.where(status == DOMINATED, np.nan, up_from)
+
+
+def _steps(report: Report) -> list[Floats]:
+    field = report.field
+    return list(map(field.spread, steps(*(own[field.ranked] for own in (field.cost, field.rate, field.status)))))
 
 
 def _band_starts(report: Report) -> Floats:
@@ -63,7 +65,7 @@ def _break_even(step: str) -> str:
 
 _STAND_IN = "A model that is not ranked repeats the leader's, which leaves the frontier as it is."
 _START, _END = f"MAX(0,{_break_even('{step_to}')})", _break_even("{step_from}")
-_IS_SAME = "({more_accurate}+{less_accurate}+{dearer}+{cheaper}=0)"
+IS_SAME = "({more_accurate}+{less_accurate}+{dearer}+{cheaper}=0)"
 
 # These serve the formulas alone.
 STEPS = (
@@ -108,7 +110,7 @@ FRONTIER_RATE = Output(
     Kind.PERCENT,
     "The success rate of each efficient model, or of the first of several that are the same.",
     _frontier_rates,
-    f'IF({{frontier}}="efficient",IF(SUMPRODUCT({_IS_SAME}*(Lines<{{place}}))=0,{{hull_rate}},{{unknown}}),{{unknown}})',
+    f'IF({{frontier}}="efficient",IF(SUMPRODUCT({IS_SAME}*(Lines<{{place}}))=0,{{hull_rate}},{{unknown}}),{{unknown}})',
 )
 BAND_START = Output(
     "band_start",

@@ -11,7 +11,6 @@ import operator
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Context
 from typing import Any
 
 from percorrect.core import figures
@@ -24,7 +23,6 @@ DASH = "–"
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # Half of what a cell holds, since Excel counts some characters twice.
 _LONGEST = 16_000
-_THREE_DIGITS = Context(3, ROUND_HALF_UP)
 
 
 def writable(text: str) -> str:
@@ -136,9 +134,8 @@ def percent(share: Live) -> Live:
 
 
 def rough(number: Live) -> Live:
-    """To three significant digits, with a half rounded up as a spreadsheet does."""
-    value = float(_THREE_DIGITS.create_decimal(f"{number.value:.15g}"))
-    return derived(value, "IF({0}=0,0,ROUND({0},2-INT(LOG10(ABS({0})))))", number)
+    """To three significant digits."""
+    return derived(figures.three_digits(number.value), "IF({0}=0,0,ROUND({0},2-INT(LOG10(ABS({0})))))", number)
 
 
 def money(amount: Live, currency: str) -> Live:

@@ -2,7 +2,7 @@
 
 import datetime
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, Qt
@@ -24,9 +24,13 @@ from percorrect.core.errors import InputError
 from percorrect.export import decision, ranking_page
 from percorrect.export.blocks import CHOSEN, GREY, INK, LOOKS, RULE, SPACE_ABOVE, Block, Cell, Table, Tone, as_table
 from percorrect.export.live import writable
+from percorrect.export.plan import decision as plan_decision
+from percorrect.export.plan import exportable
+from percorrect.export.plan.rows import Rows
 from percorrect.export.standing import Standing
-from percorrect.report import cover
+from percorrect.report import choice, cover
 from percorrect.report.column import Kind
+from percorrect.report.plan import Plan
 from percorrect.report.report import Report
 
 _FAMILIES = ["Calibri", "Carlito", "Helvetica Neue", "Arial", "Liberation Sans", "Noto Sans"]
@@ -58,7 +62,7 @@ def build(report: Report) -> bytes:
 
 def draw(report: Report, device: QPagedPaintDevice) -> None:
     """Put the pages on a PDF or a printer."""
-    day = datetime.date.today()
+    day, plan = datetime.date.today(), exportable(report)
     device.setPageOrientation(_UPRIGHT)
     device.setPageMargins(QMarginsF(*[_MARGIN] * 4), QPageLayout.Unit.Point)
     painter = QPainter()
@@ -66,12 +70,20 @@ def draw(report: Report, device: QPagedPaintDevice) -> None:
         raise InputError("The printer could not be started.")
     try:
         pages = _Pages(device, painter, report.currency)
-        pages.draw(decision.blocks(Standing(report), day))
+        pages.draw(plan_decision.blocks(Rows(plan), day) if plan else decision.blocks(Standing(report), day))
         device.setPageOrientation(_ACROSS)
-        pages.turn()
-        pages.draw(list(ranking_page.blocks(report, day)), size=0.9)
+        for own, title, chosen in _rankings(report, plan):
+            pages.turn()
+            pages.draw(list(ranking_page.blocks(own, day, title, chosen)), size=0.9)
     finally:
         painter.end()
+
+
+def _rankings(report: Report, plan: Plan | None) -> Iterable[tuple[Report, str, Container[int | None]]]:
+    """Each with its title, and the models to buy."""
+    if plan:
+        return zip(plan.reports, plan.names, (own.shares for own in plan.allotments), strict=True)
+    return [(report, ranking_page.TITLE, [choice.recommended(report)])]
 
 
 class _Pages:
@@ -136,7 +148,7 @@ class _Pages:
         inset = _PADDING if table.ruled or look.fill else 0
         indent = 2 * inset if cell.kind is Kind.TEXT and box.left() and table.ruled else 0
         box, text = box.adjusted(inset + indent, 0, -inset, 0), writable(cell.text(self._currency))[:_MOST_CHARACTERS]
-        side = _ALIGN.AlignLeft if cell.kind is Kind.TEXT or cell.setting else _ALIGN.AlignRight
+        side = _ALIGN.AlignLeft if cell.kind is Kind.TEXT or (cell.setting and not table.ruled) else _ALIGN.AlignRight
         flags = (_ALIGN.AlignHCenter if cell.tone is Tone.BAND else side).value | _ALIGN.AlignVCenter.value
         is_too_wide = self._painter.boundingRect(box, flags | _WRAP, text).width() > box.width() + 1
         return box, flags | (Qt.TextFlag.TextWrapAnywhere.value if is_too_wide else _WRAP), text

@@ -1,7 +1,7 @@
 """The ranking as it is printed: its columns, for the sheet and the PDF alike, and the PDF's pages."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,7 @@ from percorrect.core.figures import count
 from percorrect.export import live
 from percorrect.export.blocks import Block, Cell, Heading, Sentence, Table, Tone
 from percorrect.export.live import Live
-from percorrect.report import choice, column, columns, cover, method
+from percorrect.report import column, columns, cover, method
 from percorrect.report.column import Kind, Output
 from percorrect.report.report import Report
 
@@ -61,15 +61,15 @@ def rounded(values: list[Any]) -> list[Any]:
     return [value if isinstance(value, str) else live.rough(Live(value)).value for value in values]
 
 
-def blocks(report: Report, day: datetime.date) -> Iterator[Block]:
-    """The ranked models, the others, and what the workbook has on Method."""
+def blocks(report: Report, day: datetime.date, title: str, chosen: Container[int | None]) -> Iterator[Block]:
+    """The ranked models, the others, and what the workbook has on Method. The `chosen` are shaded."""
     yield Sentence(Live(cover.strapline(report, day)), Tone.QUIET)
     own, ranked, unranked = outputs(report), report.ranking.order.tolist(), report.field.unranked.tolist()
     if ranked:
-        yield Heading(TITLE)
+        yield Heading(title)
         if report.priced and report.workload.wrong_cost is None:
             yield Sentence(Live(UNPRICED), Tone.WARNING)
-        yield from _table(report, own, ranked, [3, 22, *[7.5] * (len(own) - 2)])
+        yield from _table(report, own, ranked, [3, 22, *[7.5] * (len(own) - 2)], chosen)
         yield Sentence(Live(FOOTNOTE), Tone.QUIET)
     if unranked:
         reason = Output("reason", REASON, Kind.TEXT, "", lambda r: r.reasons)
@@ -77,21 +77,25 @@ def blocks(report: Report, day: datetime.date) -> Iterator[Block]:
         yield from _table(report, [columns.NAME, columns.SUCCESS_RATE, cost_column(report), reason], unranked, _APART)
     notes = [(report.name(row), note) for row, note in cover.notes(report).items()]
     told = [*method.sources(report), *method.filters(report), *method.edits(report), *method.notices(report)]
-    for title, entries in (("Notes on models", notes), ("Sources and how they were read", told)):
+    for heading, entries in (("Notes on models", notes), ("Sources and how they were read", told)):
         if entries:
-            yield Heading(title)
+            yield Heading(heading)
             yield Table([1, 3], [[Cell(Live(text)) for text in entry] for entry in entries[:_MOST_ENTRIES]])
             yield from _rest(len(entries) - _MOST_ENTRIES, "line")
 
 
-def _table(report: Report, own: list[Output], rows: list[int], widths: list[float]) -> Iterator[Block]:
-    table, chosen = [], Live(True) if rows[0] == choice.recommended(report) else None
+def _table(
+    report: Report, own: list[Output], rows: list[int], widths: list[float], chosen: Container[int | None] = ()
+) -> Iterator[Block]:
+    table = []
     for output in own:
         values, is_rough = shown(report, output, rows[:_MOST_ROWS]), output is YEARLY
         cells = [
             Cell(Live(value), output.kind, is_rough=is_rough) for value in (rounded(values) if is_rough else values)
         ]
-        cells[0] = replace(cells[0], chosen=chosen)
+        cells = [
+            replace(cell, chosen=Live(True)) if row in chosen else cell for row, cell in zip(rows, cells, strict=False)
+        ]
         table.append([Cell(Live(output.heading(report)), output.kind, Tone.HEADER), *cells])
     yield Table(widths, list(zip(*table, strict=True)))
     yield from _rest(len(rows) - _MOST_ROWS, "model")

@@ -40,7 +40,7 @@ def one_of(*choices: str) -> Rule:
 class Setting:
     """One that is not `shown` has no part in this ranking, and is only kept for the app to read back."""
 
-    name: Name
+    name: str
     label: str
     kind: Kind
     value: float | str | None

@@ -8,6 +8,7 @@ import html
 import io
 import re
 from enum import StrEnum
+from itertools import count, takewhile
 from typing import Any
 
 from percorrect.catalog.catalog import build
@@ -20,7 +21,7 @@ from percorrect.core.roles import Role
 from percorrect.core.table import Column, Table, column_index
 from percorrect.document.cells import Cells
 from percorrect.document.sources import File, Sheet, Source
-from percorrect.document.terms import Terms
+from percorrect.document.terms import UNKNOWN_VENDOR, Terms
 from percorrect.document.value import Citation, Cover, Document
 from percorrect.document.workload import Tokens, Workload
 
@@ -76,6 +77,17 @@ class Name(StrEnum):
     ASIDE = "SetAside"
     NOTES = "ModelNotes"
 
+    BUDGET = "Budget"
+    READY = "PlanIsReady"
+    TODAY = "TodaysModel"
+    WORKLOADS = "Workloads"
+    VENDORS = "Vendors"
+
+
+def numbered(name: str, index: int | None) -> str:
+    """In a plan, each workload has its own cell for a setting."""
+    return name if index is None else f"{name}_{index + 1}"
+
 
 _FOR_ESTIMATES = (
     (Name.INPUT_PRICES, "Input price per 1M tokens", Role.INPUT_PRICE),
@@ -99,7 +111,8 @@ def read(data: bytes, name: str) -> Document | None:
     book = _Book(data, definitions)
     if (_number(book.setting(Name.FORMAT)) or 0) > FORMAT:
         raise InputError("It was exported by a newer percorrect. Upgrade to open it.")
-    if lost := [own for own in Name if own in definitions and own not in book.ranges and own is not Name.BASELINE]:
+    read_back = (own for own in definitions if own.partition("_")[0] in set(Name) - {Name.BASELINE})
+    if lost := [own for own in read_back if own not in book.ranges]:
         raise InputError(f"The cells named {lost[0]} have been deleted from this export. Export it again.")
     return _document(book, Source(name, (File.of(name, data),), (_sheet(book),), confirmed=True))
 
@@ -130,7 +143,7 @@ class _Book:
         size = len(self.ranges[Name.MODELS][2]) if Name.MODELS in self.ranges else 0
         return (self.cells(name) + [""] * size)[:size]
 
-    def setting(self, name: Name) -> Any:
+    def setting(self, name: str) -> Any:
         """A setting's cell, or its value at the export if the workbook does not show it."""
         return (self.cells(name) or self.cells(EXPORTED + name) or [""])[0]
 
@@ -182,6 +195,8 @@ def _sheet(book: _Book) -> Sheet:
         ("Cost", Role.COST): list(map(_cost, *map(book.column, (Name.COSTS, Name.ESTIMATES, Name.INPUT_PRICES)))),
         ("Tasks", Role.TASKS): tasks,
         ("Standard error", Role.ERROR_BAR): list(map(_percent, book.column(Name.ERRORS))),
+        ("Workload", Role.BENCHMARK): list(map(_text, book.column(Name.WORKLOADS))),
+        ("Vendor", Role.VENDOR): ["" if own == UNKNOWN_VENDOR else _text(own) for own in book.column(Name.VENDORS)],
     }
     for name, header, role in _FOR_ESTIMATES:
         found[header, role] = [_text(cell) if _number(cell) is not None else "" for cell in book.column(name)]
@@ -204,11 +219,11 @@ def _sheet(book: _Book) -> Sheet:
     return Sheet(Cells.of(table), roles, cost_unit=unit, decimal_mark=".", error_bar="se")
 
 
-def _amount(book: _Book, name: Name, below: float = float("inf")) -> float:
+def _amount(book: _Book, name: str, below: float = float("inf")) -> float:
     """A setting that is a number. Like Excel, this takes a blank for zero."""
     cell = book.setting(name)
     amount = 0.0 if cell == "" else _number(cell)
-    if amount is None or not 0 <= amount < below or (name is Name.CONFIDENCE and not amount):
+    if amount is None or not 0 <= amount < below or (name.startswith(Name.CONFIDENCE) and not amount):
         raise InputError(f"The cell named {name} holds “{_text(cell)}”, which is not a possible value for it.")
     return amount
 
@@ -222,26 +237,42 @@ def _exchange(book: _Book, currency: str) -> dict[str, float | None]:
     return rates
 
 
+def _given(book: _Book, name: str) -> float | None:
+    return None if book.setting(name) == "" else _amount(book, name)
+
+
+def _workload(book: _Book, index: int | None) -> Workload:
+    tokens = Tokens(*(_amount(book, name) for name in (Name.TOKENS_IN, Name.TOKENS_OUT, Name.TOKENS_CACHED)))
+    name = "" if index is None else _text(book.setting(numbered(Name.WORKLOADS, index)))
+    return Workload(
+        name,
+        wrong_cost=_given(book, numbered(Name.WRONG_COST, index)),
+        review_cost=_amount(book, numbered(Name.REVIEW_COST, index)) or None,
+        basis="task" if name or _text(book.setting(Name.BASIS)).casefold() == PER_TASK else "correct",
+        confidence=_amount(book, numbered(Name.CONFIDENCE, index), below=1),
+        volume=_amount(book, numbered(Name.VOLUME, index)) or None,
+        min_rate=_amount(book, numbered(Name.MIN_RATE, index)) or None,
+        tokens=tokens if any(tokens) else None,
+        mix=((name, 1.0),) if name and numbered(Name.WORKLOADS, 1) in book.ranges else (),
+    )
+
+
 def _document(book: _Book, source: Source) -> Document:
     currency = _text(book.setting(Name.CURRENCY))
-    tokens = Tokens(*(_amount(book, name) for name in (Name.TOKENS_IN, Name.TOKENS_OUT, Name.TOKENS_CACHED)))
-    workload = Workload(
-        wrong_cost=_amount(book, Name.WRONG_COST) if book.setting(Name.WRONG_COST) != "" else None,
-        review_cost=_amount(book, Name.REVIEW_COST) or None,
-        basis="task" if _text(book.setting(Name.BASIS)).casefold() == PER_TASK else "correct",
-        confidence=_amount(book, Name.CONFIDENCE, below=1),
-        volume=_amount(book, Name.VOLUME) or None,
-        min_rate=_amount(book, Name.MIN_RATE) or None,
-        tokens=tokens if any(tokens) else None,
-    )
+    planned = takewhile(lambda index: numbered(Name.WORKLOADS, index) in book.ranges, count())
+    workloads = tuple(_workload(book, index) for index in planned) or (_workload(book, None),)
+    today = _text(book.setting(Name.TODAY))
     terms = Terms(
         switching_cost=_amount(book, Name.SWITCHING_COST) or None,
+        baseline=ModelName(today) if today else None,
         currency=currency or None,
         exchange=_exchange(book, currency),
     )
     title, author, cited = (_text(book.setting(name)) for name in (Name.TITLE, Name.PREPARED_BY, Name.SOURCES))
     cover = Cover(title, author, {source.name: Citation(cited)} if cited else {})
-    return _with_model_terms(book, Document((source,), terms=terms, workloads=(workload,), cover=cover))
+    return _with_model_terms(
+        book, Document((source,), terms=terms, workloads=workloads, budget=_given(book, Name.BUDGET), cover=cover)
+    )
 
 
 def _with_model_terms(book: _Book, document: Document) -> Document:
@@ -262,4 +293,4 @@ def _with_model_terms(book: _Book, document: Document) -> Document:
     document = document.with_model_terms(models(excluded), excluded=True).with_model_terms(models(free), free=True)
     for row, note in notes.items():
         document = document.with_model_terms(models([row]), note=note)
-    return document.with_terms(baseline=next(iter(models(baseline)), None))
+    return document.with_terms(baseline=next(iter(models(baseline)), document.terms.baseline))

@@ -12,13 +12,13 @@ import numpy as np
 from percorrect.catalog.analysis import Analysis
 from percorrect.core.figures import count, listing, percent
 from percorrect.core.table import Ints
+from percorrect.document.terms import UNKNOWN_VENDOR
 from percorrect.economics.frontier import find_frontier
 from percorrect.economics.plan import Allotment, Demand, Ladder, allotted
 from percorrect.report import choice, verdict
 from percorrect.report.report import Report
 
 NEXT = 1000.0
-_UNKNOWN_VENDOR = "unknown"
 
 
 class Total(NamedTuple):
@@ -84,15 +84,26 @@ class Plan:
             f"{percent(share, 0 if 0.01 < share < 0.99 else 1)} {report.name(row)}" for row, share in shares.items()
         )
 
+    def vendor(self, index: int, row: int) -> str:
+        """Who bills a workload's candidate. A combination is billed under all its vendors' names."""
+        report = self.reports[index]
+        vendors = report.analysis.selection.vendors[report.candidates.entries[row]]
+        return " + ".join(name or UNKNOWN_VENDOR for name in vendors)
+
+    @property
+    def is_estimated(self) -> bool:
+        """Whether any of the bill rests on a cost that was not measured."""
+        pairs = zip(self.reports, self.allotments, strict=True)
+        return any(own.is_estimated[list(got.shares)].any() for own, got in pairs)
+
     @property
     def by_vendor(self) -> dict[str, float]:
-        """The monthly bill, the largest first. A combination is billed under all its vendors' names."""
+        """The monthly bill, the largest first."""
         bills: dict[str, float] = defaultdict(float)
-        for report, own in zip(self.reports, self.allotments, strict=True):
+        for index, (report, own) in enumerate(zip(self.reports, self.allotments, strict=True)):
             for row, share in own.shares.items():
-                vendors = report.analysis.selection.vendors[report.candidates.entries[row]]
                 tasks = share * (report.workload.volume or 0)
-                bills[" + ".join(name or _UNKNOWN_VENDOR for name in vendors)] += tasks * float(report.field.cost[row])
+                bills[self.vendor(index, row)] += tasks * float(report.field.cost[row])
         return dict(sorted(bills.items(), key=lambda item: -item[1]))
 
     @cached_property
@@ -163,10 +174,7 @@ class Plan:
         money = self.report.rough_money
         if not self.ladder.fits(self.budget):
             return f"The budget is too small: the cheapest plan costs {self.report.money(self.ladder.least)} a month"
-        estimated = any(
-            own.is_estimated[list(got.shares)].any() for own, got in zip(self.reports, self.allotments, strict=True)
-        )
-        bill = f"{'an estimated ' if estimated else ''}{money(self.total.spend)}"
+        bill = f"{'an estimated ' if self.is_estimated else ''}{money(self.total.spend)}"
         return f"The plan bills {bill} a month, and costs {money(self.total.cost)} all-in"
 
     def about_budget(self) -> str:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Protocol
 
 from percorrect.core.figures import money_decimals
 from percorrect.export.blocks import INK, LOOKS, SPACE_ABOVE, Block, Cell, Sentence, Table, Tone, as_table
-from percorrect.export.live import DASH
+from percorrect.export.live import DASH, Live
 from percorrect.export.workbook import cells, styles
-from percorrect.export.workbook.layout import Layout
 from percorrect.export.workbook.page import Page
 from percorrect.report.column import Kind, is_unknown
 
@@ -15,6 +15,15 @@ from percorrect.report.column import Kind, is_unknown
 _WIDTH, _STEPS = 656, 60
 # `cells.lines` allows for a wider font than this sheet's, which a page that must be one page cannot afford.
 _IN_PARAGRAPHS, _IN_TABLES = 0.93, 0.86
+
+
+class Layout(Protocol):
+    """Where the figures that the blocks speak of are. Unless it is `live`, there are no formulas."""
+
+    live: bool
+
+    def formula(self, content: Live) -> str:
+        """A figure's formula with addresses."""
 
 
 def write(page: Page, layout: Layout, blocks: Sequence[Block]) -> None:
@@ -69,7 +78,7 @@ def _style(cell: Cell, table: Table, currency: str, is_live: bool) -> styles.Sty
     if table.ruled and cell.kind is Kind.TEXT:
         return style | styles.LEFT
     if cell.setting:
-        return style | {"align": "center"} | (styles.INPUT if is_live else {})
+        return style | {"align": "right" if table.ruled else "center"} | (styles.INPUT if is_live else {})
     if cell.tone is Tone.BAND:
         return style | {"align": "center", "left": 2, "left_color": "#FFFFFF"}
     if cell.tone is Tone.SIGNATURE:

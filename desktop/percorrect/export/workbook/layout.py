@@ -29,7 +29,7 @@ INPUTS, WORKINGS = "Inputs", "Workings"
 FIRST_ROW = 5
 _LONGEST_FORMULA = 8_000
 # Text in quotes is matched first so that it is passed over.
-_REFERENCE = re.compile(r'"[^"]*"|\{([a-z_][a-z_\d]*)\}')
+REFERENCE = re.compile(r'"[^"]*"|\{([a-z_][a-z_\d]*)\}')
 # Stands for the row's number. `literal` lets no control character through.
 _ROW = "\x00"
 _FOR_UNRANKED_TOO = ("reason", "place", "estimated_from", "estimated", *hull.RANGES.values())
@@ -122,9 +122,9 @@ class Layout:
         """A live figure's formula with addresses, or "" if it has none. A stale snapshot makes it a dash."""
         if not (self.live and content.formula):
             return ""
-        homes = (self._homes[key] for key in _REFERENCE.findall(content.formula) if key)
+        homes = (self._homes[key] for key in REFERENCE.findall(content.formula) if key)
         snapshots = [own for sheet, place in homes if self.is_snapshot(own := self.sheets[sheet][place])]
-        formula = _REFERENCE.sub(lambda found: self.lookup(found[1]) if found[1] else found[0], content.formula)
+        formula = REFERENCE.sub(lambda found: self.lookup(found[1]) if found[1] else found[0], content.formula)
         if snapshots:
             formula = f'IF({CHANGED if any(own.assumes for own in snapshots) else EDITED},"{DASH}",{formula})'
         return f'IFERROR({formula},"{DASH}")'
@@ -138,7 +138,7 @@ class Layout:
             home, place = self._homes[key]
             return ("" if home == sheet else f"'{home}'!") + f"${xl_col_to_name(place)}{_ROW}"
 
-        return _REFERENCE.sub(address, formula)
+        return REFERENCE.sub(address, formula)
 
     def values(self, output: Output) -> list[Any]:
         """What each candidate's cell shows."""

@@ -11,6 +11,7 @@ from percorrect.export.workbook.layout import MOST_LIVE, Layout
 from percorrect.export.workbook.page import HOW_TO_PRINT, Page
 from percorrect.report import cover, method, verdict
 from percorrect.report.method import Entry
+from percorrect.report.report import Report
 
 NAME = "Method"
 _WIDTHS = (190, 560)
@@ -20,24 +21,34 @@ _BANDS = "The range of wrong-answer costs over which one model is cheapest. The 
 def write(page: Page, layout: Layout, day: datetime.date) -> None:
     """Write the sheet."""
     report = layout.report
+    start(page, day)
+    headline, *rest = verdict.sentences(report)
+    section(page, "Recommendation at the export", [("Verdict", headline), ("Detail", " ".join(rest))])
+    section(page, "Assumptions", method.assumptions(report))
+    section(page, "Notices", method.notices(report))
+    provenance(page, report)
+    section(page, "Definitions", _definitions(layout))
+    section(page, "Using this workbook", _usage(layout))
+
+
+def start(page: Page, day: datetime.date) -> None:
+    """The top of the sheet."""
     page.set_widths(_WIDTHS)
     page.upright()
     page.text(NAME, styles.TITLE)
     page.sheet.repeat_rows(0)
     page.text(f"Exported by percorrect {__version__} on {day.day} {day:%B %Y}. This sheet describes that moment.")
     page.text(HOW_TO_PRINT)
-    headline, *rest = verdict.sentences(report)
-    _section(page, "Recommendation at the export", [("Verdict", headline), ("Detail", " ".join(rest))])
-    _section(page, "Assumptions", method.assumptions(report))
+
+
+def provenance(page: Page, report: Report) -> None:
+    """Where the figures come from, and how far they go."""
     if notes := cover.notes(report):
-        _section(page, "Notes on models", ((report.name(row), note) for row, note in notes.items()))
-    _section(page, "Notices", method.notices(report))
-    _section(page, "Limits", (_split(limit) for limit in method.LIMITS))
-    _section(page, "Sources", method.sources(report))
-    _section(page, "Filters", method.filters(report))
-    _section(page, "Manual edits", method.edits(report))
-    _section(page, "Definitions", _definitions(layout))
-    _section(page, "Using this workbook", _usage(layout))
+        section(page, "Notes on models", ((report.name(row), note) for row, note in notes.items()))
+    section(page, "Limits", (_split(limit) for limit in method.LIMITS))
+    section(page, "Sources", method.sources(report))
+    section(page, "Filters", method.filters(report))
+    section(page, "Manual edits", method.edits(report))
 
 
 def _split(limit: str) -> Entry:
@@ -45,7 +56,8 @@ def _split(limit: str) -> Entry:
     return claim, why
 
 
-def _section(page: Page, title: str, entries: Iterable[Entry]) -> None:
+def section(page: Page, title: str, entries: Iterable[Entry]) -> None:
+    """A heading, and labelled paragraphs."""
     page.heading(title, keep=2)
     style = styles.CELL | {"text_wrap": True, "valign": "top"}
     formats = page.formats.cell(style | {"bold": True}), page.formats.cell(style)

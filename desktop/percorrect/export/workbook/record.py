@@ -3,7 +3,7 @@
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from percorrect.economics.attempts import MEASURED_SUCCESS
-from percorrect.export.settings import CHANGED, EDITED, settings
+from percorrect.export.settings import CHANGED, EDITED, Setting, settings
 from percorrect.export.workbook import styles
 from percorrect.export.workbook.layout import MOST_DETAILED, MOST_LIVE, Layout
 from percorrect.export.workbook.page import HOW_TO_PRINT, Page
@@ -20,39 +20,50 @@ def write(page: Page, layout: Layout) -> None:
     report, given = layout.report, settings(layout.report)
     compared = {name: output for name, output in layout.inputs.items() if layout.live and name is not Name.MODELS}
     page.set_widths([170] * max(len(compared), 2))
-    page.sheet.hide()
-
-    def put(name: str, value: object, formula: str = "") -> None:
-        page.put(0, name, None)
-        page.put(1, value, None, formula)
-        page.define(name, page.address(page.row, 1))
-        page.end_row()
-
-    put(Name.FORMAT, FORMAT)
-    put(Name.COST_UNIT, report.cost_unit if report.priced or report.cost_unit == "total" else "")
-    put(Name.CURRENCY, report.currency)
-    put(Name.CAVEAT, _caveat(report))
-    put(Name.TITLE, report.document.cover.title)
-    put(Name.PREPARED_BY, report.document.cover.prepared_by)
-    put(Name.SOURCES, cover.cited(report))
-    for setting in given:
-        put(EXPORTED + setting.name, setting.value)
+    describe(
+        page, report, report.cost_unit if report.priced or report.cost_unit == "total" else "", _caveat(report), given
+    )
     if not layout.live:
         return
     rows = page.table([layout.series(output) for output in compared.values()])
     copies = (page.address(rows[0], place, rows[-1]) for place in range(len(compared)))
     edits = [f"SUMPRODUCT(--({name}<>{copy}))>0" for name, copy in zip(compared, copies, strict=True)]
-    # A blank equals zero, but only one of them is a price.
-    differs = "OR({0}<>{1}{0},ISNUMBER({0})<>ISNUMBER({1}{0}))"
-    changes = {setting.name: differs.format(setting.name, EXPORTED) for setting in given if setting.shown}
+    changes = {setting.name: differs(setting) for setting in given if setting.shown}
     # The minimum rate and the tokens change the models, as an edit does.
     edits += [
         changes.pop(own)
         for own in (Name.MIN_RATE, Name.TOKENS_IN, Name.TOKENS_CACHED, Name.TOKENS_OUT)
         if own in changes
     ]
-    put(EDITED, False, f"IFERROR(OR({','.join(edits)}),TRUE)")
-    put(CHANGED, False, f"OR({EDITED},{','.join(changes.values())})")
+    put(page, EDITED, False, f"IFERROR(OR({','.join(edits)}),TRUE)")
+    put(page, CHANGED, False, f"OR({EDITED},{','.join(changes.values())})")
+
+
+def put(page: Page, name: str, value: object, formula: str = "") -> None:
+    """A named cell on a row of its own."""
+    page.put(0, name, None)
+    page.put(1, value, None, formula)
+    page.define(name, page.address(page.row, 1))
+    page.end_row()
+
+
+def describe(page: Page, report: Report, unit: str, caveat: str, given: list[Setting]) -> None:
+    """Hide the sheet, and write what the app needs to read the workbook back."""
+    page.sheet.hide()
+    put(page, Name.FORMAT, FORMAT)
+    put(page, Name.COST_UNIT, unit)
+    put(page, Name.CURRENCY, report.currency)
+    put(page, Name.CAVEAT, caveat)
+    put(page, Name.TITLE, report.document.cover.title)
+    put(page, Name.PREPARED_BY, report.document.cover.prepared_by)
+    put(page, Name.SOURCES, cover.cited(report))
+    for setting in given:
+        put(page, EXPORTED + setting.name, setting.value)
+
+
+def differs(setting: Setting) -> str:
+    """The test for a setting that has changed. A blank equals zero, but only one of them is a price."""
+    return f"OR({setting.name}<>{EXPORTED}{setting.name},ISNUMBER({setting.name})<>ISNUMBER({EXPORTED}{setting.name}))"
 
 
 def _caveat(report: Report) -> str:
