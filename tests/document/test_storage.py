@@ -9,9 +9,10 @@ from percorrect.core.errors import InputError
 from percorrect.document import storage
 from percorrect.export.text import as_json
 from percorrect.loading import files
+from percorrect.report.plan import Plan
 from percorrect.report.report import Report
 
-# Saved by version 0.1.0. It must open, whole, in every later release: never regenerate it.
+# Each file in this folder was saved by a release, and must open, whole, in every later one: never regenerate them.
 VERSION_1 = Path(__file__).parents[1] / "documents" / "version-1.percorrect"
 
 
@@ -80,3 +81,20 @@ def test_a_file_cut_off_anywhere_is_damage():
     for end in range(0, len(whole), 211):
         with pytest.raises(InputError, match="damaged"):
             files.open_bytes(whole[:end], "work.percorrect")
+
+
+@pytest.mark.parametrize("name", ["version-2.percorrect", "workbook-2.xlsx"])
+def test_a_plan_saved_by_version_0_2_0_opens(name):
+    plan = Plan(Report(files.open_paths([VERSION_1.with_name(name)])))
+    assert (plan.names, plan.models(0), plan.models(1)) == (["Support", "Tools"], "small", "58% large and 42% small")
+    assert (plan.total.cost, plan.today.cost) == pytest.approx((750 + 450 + 10_000 * (0.45 - 0.325 * 7 / 12), 2800))
+    assert (plan.report.document.cover.title, plan.reports[1].workload.min_rate) == ("Choice of models", 0.4)
+
+
+def test_version_2_keeps_what_no_figure_shows():
+    document = files.open_paths([VERSION_1.with_name("version-2.percorrect")])
+    terms, (support, tools) = document.terms, document.workloads
+    assert (document.active, tools.harm.cost, tools.confidence, support.tokens) == (1, 10, 0.95, (2000, 500, 100))
+    assert (terms.switching_cost, terms.approved_vendors, terms.exchange) == (300, ("Acme", "Bolt"), {"EUR": 1.1})
+    assert (terms.prices["ours"].output, [own.note for own in terms.models.values()]) == (4, ["No longer sold"])
+    assert document.cover.sources == {"board.csv": ("Our trial", "https://example.com/trial")}
