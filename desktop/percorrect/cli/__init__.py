@@ -1,7 +1,6 @@
 """`percorrect rank`: the window's ranking, without Qt."""
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -9,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from percorrect import export
-from percorrect.cli import arguments, options, planning, questions
-from percorrect.core import limits, progress
+from percorrect.cli import arguments, options, planning, questions, terminal
+from percorrect.core import limits, progress, wildcards
 from percorrect.core.errors import InputError
 from percorrect.document.value import Document
 from percorrect.edits import merge
@@ -24,14 +23,14 @@ _FORMATS = {"csv": text.as_csv, "json": text.as_json, "markdown": text.as_markdo
 
 def main(words: Sequence[str]) -> int:
     """Run the command and give its exit status."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    terminal.prepare_streams()
+    steps = terminal.ProgressLine()
     try:
         given = arguments.parse(words)
-        with progress.listening(_show_progress):
+        given.files, given.update = wildcards.expand(given.files), wildcards.expand(given.update)
+        with progress.listening(steps.show):
             output = _rank(given)
-        _show_progress("")
+        steps.show("")
         sys.stdout.write(output)
         sys.stdout.flush()
     except KeyboardInterrupt:
@@ -40,17 +39,12 @@ def main(words: Sequence[str]) -> int:
         # Whoever was reading has had enough; Python's own last flush must not complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
-        _show_progress("")
+        steps.show("")
         message = str(error) if isinstance(error, InputError) else f"Something unexpected went wrong: {error!r}"
         for line in error.lines if isinstance(error, questions.Unanswered) else [message]:
             print(f"percorrect: {text.one_line(line)}", file=sys.stderr, flush=True)
         return NEEDS_INPUT if isinstance(error, InputError) else 1
     return 0
-
-
-def _show_progress(step: str) -> None:
-    if sys.stderr.isatty():
-        print(f"\r\x1b[K{text.one_line(step)[:78]}", end="", file=sys.stderr, flush=True)
 
 
 def _open(names: Sequence[str]) -> Document:
@@ -74,5 +68,6 @@ def _rank(given: argparse.Namespace) -> str:
     if given.output:
         export.write(report, given.output)
     if given.format in (None, "table"):
-        return text.as_table(report, partial(questions.hint, report)) if given.format or not given.output else ""
+        hint = partial(questions.hint, report)
+        return text.as_table(report, hint, terminal.table_width()) if given.format or not given.output else ""
     return _FORMATS[given.format](report)

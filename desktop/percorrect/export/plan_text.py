@@ -1,22 +1,23 @@
 """The plan for a terminal, for Markdown and for JSON."""
 
+import sys
 from collections.abc import Callable
 
+from percorrect.export import fitting
 from percorrect.report import plan_tables
 from percorrect.report.plan import NEXT, Plan, Total, plan_of
 from percorrect.report.report import Report
 
 
-def as_blocks(report: Report) -> list[list[str]]:
+def as_blocks(report: Report, width: int | None = None) -> list[list[str]]:
     """Paragraphs of lines for a terminal, the last of which introduces the ranking. None without a plan."""
     if (plan := plan_of(report)) is None:
         return []
     blocks = [[f"{plan.headline()}.", *plan.sentences()]]
     for table in [] if plan.lacking else plan_tables.tables(plan):
-        widths = [max(map(len, cells)) for cells in zip(table.headings, *table.rows, strict=True)]
-        sides = [str.ljust if place < table.texts else str.rjust for place in range(len(widths))]
-        rows = (zip(sides, row, widths, strict=True) for row in (table.headings, *table.rows))
-        blocks.append(["  ".join(side(cell, width) for side, cell, width in row).rstrip() for row in rows])
+        cells = enumerate(zip(table.headings, *table.rows, strict=True))
+        parts = [fitting.Column(own[0], own[1:], place < table.texts) for place, own in cells]
+        blocks.append(fitting.table(parts, width or sys.maxsize))
     return [*blocks, [_lead_in(plan)]]
 
 

@@ -3,7 +3,6 @@
 import html
 import math
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -13,7 +12,7 @@ import orjson
 from percorrect.core.figures import plain
 from percorrect.core.notices import Notice
 from percorrect.core.table import Ints
-from percorrect.export import plan_text
+from percorrect.export import fitting, plan_text
 from percorrect.report import changes, choice, columns, method, verdict, workings
 from percorrect.report.column import Kind, Output
 from percorrect.report.plan import plan_of
@@ -99,19 +98,24 @@ def _for_calc(code: str, decimals: str) -> str:
     return "[$$-409]#,##0.00;-[$$-409]#,##0.00" if code == "[$$]#,##0.00" else code
 
 
-def as_table(report: Report, hint: Callable[[Notice], str] = lambda _: "") -> str:
+def as_table(report: Report, hint: Callable[[Notice], str] = lambda _: "", width: int | None = None) -> str:
     """The verdict, the first view and the notes, aligned for a terminal. `hint` gives the option for a note."""
     shown = columns.first_view(report)
     cells = _shown_columns(report, shown, report.ranking.order)
-    lines = ["  ".join(row).rstrip() for row in zip(*map(_aligned, shown, cells), strict=True)]
+    if width:
+        lines = fitting.ranking(shown, [list(map(one_line, own)) for own in cells], width)
+    else:
+        lines = ["  ".join(row).rstrip() for row in zip(*map(_aligned, shown, cells), strict=True)]
     unranked = [f"  {report.name(row)}: {report.reasons[row]}" for row in report.field.unranked]
     notes = [f"  {report.say(n)}{f' [{way}]' if (way := hint(n)) else ''}" for n in report.notices] + [
         f"  {method.INDEPENDENT}"
     ]
-    blocks = [*plan_text.as_blocks(report), verdict.sentences(report), lines]
+    blocks = [*plan_text.as_blocks(report, width), verdict.sentences(report), lines]
     updated = [f"  {kind}: {text}" for kind, text in changes.details(report.changes, report)] if report.changes else []
     blocks += [[changes.summary(report.changes), *updated]] if report.changes else []
     blocks += [[title, *own] for title, own in (("Not ranked:", unranked), ("Notes:", notes)) if own]
+    if width:
+        blocks = [[line for text in block for line in fitting.wrapped(one_line(text), width)] for block in blocks]
     return "\n\n".join("\n".join(one_line(text) for text in block) for block in blocks) + "\n"
 
 
@@ -119,15 +123,9 @@ def _aligned(column: Output, cells: list[str]) -> list[str]:
     if column.kind is not Kind.TEXT:
         width = max(map(len, cells))
         return [cell.rjust(width) for cell in cells]
-    widths = list(map(_width, cells))
+    widths = list(map(fitting.width_of, cells))
     width = min(60, max(widths))
     return [cell + " " * (width - own) for cell, own in zip(cells, widths, strict=True)]
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
 
 
 def as_markdown(report: Report) -> str:
