@@ -6,6 +6,8 @@ python3 run.py test          run the tests
 python3 run.py lint          run ruff, mypy and import-linter
 python3 run.py benchmark     time percorrect and its peers
 python3 run.py bundle        build dist/percorrect, which runs without Python
+python3 run.py installer     on Windows: build the installer, in dist
+python3 run.py wine JOB      on Linux: test on Windows' Python, or build the installer, under Wine
 python3 run.py desktop       add percorrect to the Linux applications menu
 """
 
@@ -64,7 +66,12 @@ def add_to_menu() -> None:
 
 
 def main(job: str = "", *rest: str) -> None:
-    install(job if job in {"test", "lint", "benchmark", "bundle"} else "")
+    if job == "wine":
+        run(sys.executable, ROOT / "scripts/wine.py", *rest, cwd=None)
+        return
+    if job == "installer" and os.name != "nt":
+        sys.exit("The installer is built on Windows. On Linux, use “python3 run.py wine installer”.")
+    install("bundle" if job == "installer" else job if job in {"test", "lint", "benchmark", "bundle"} else "")
     if job not in {"rank", "lint", "desktop"}:
         install_qt_libraries(
             x11=job != "test" and not (os.environ.get("QT_QPA_PLATFORM") or os.environ.get("WAYLAND_DISPLAY"))
@@ -81,8 +88,10 @@ def main(job: str = "", *rest: str) -> None:
             run(PROGRAMS / program, *words)
     elif job == "benchmark":
         run(PYTHON, "benchmarks/run.py", *rest)
-    elif job == "bundle":
-        run(PYTHON, "-m", "PyInstaller", "--noconfirm", "scripts/percorrect.spec")
+    elif job in {"bundle", "installer"}:
+        run(PYTHON, "-m", "PyInstaller", "--noconfirm", "packaging/percorrect.spec")
+        if job == "installer":
+            run(PYTHON, "packaging/installer.py", "dist")
     elif job == "desktop":
         add_to_menu()
     else:
