@@ -27,6 +27,7 @@ from percorrect.importers.registry import Reader
 from percorrect.interpret.source import worth
 from percorrect.interpret.values.headers import look_like_models
 from percorrect.loading import exported, file_names, sources, tool_logs, version_1
+from percorrect.loading.folders import below_common_folder
 from percorrect.loading.samples import Sample
 
 ENDINGS = "csv tsv txt html htm md xlsx xlsm xls ods json jsonl ndjson yaml yml parquet eval".split()  # noqa: SIM905
@@ -51,8 +52,9 @@ def open_paths(paths: Sequence[Path]) -> Document:
         return reduce(lambda first, second: merge.appended(first, second).as_noted(), documents)
     files = list(dict.fromkeys(file for path in paths for file in (_walk(path) if path.is_dir() else [path])))
     limits.check(len(files), limits.FILES, "files")
-    root = Path(os.path.commonpath([file.absolute().parent for file in files])) if files else Path()
-    names = file_names.short_paths(files, paths, root)
+    root, names = below_common_folder([file.absolute() for file in files])
+    if all(file.absolute().is_relative_to(root) for file in files):
+        names = file_names.short_paths(files, paths, root)
     opened: dict[str, sources.Opened] = {}
     logged: dict[str, tool_logs.Logged] = {}
     beside = cache(_parsed)
@@ -180,7 +182,7 @@ def _read(path: Path) -> bytes:
             with path.open("rb") as file:
                 return file.read() if path.is_file() else file.read(limits.FILE_BYTES + 1)
         except OSError as error:
-            raise InputError(f"{error.strerror}.") from error
+            raise InputError(f"{os.strerror(error.errno) if error.errno else error}.") from error
 
 
 def _model_named_by(path: Path | None) -> str:
