@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -133,7 +133,9 @@ def show_list(parent: QWidget, title: str, entries: Sequence[tuple[str, str]]) -
 
 
 def _folder() -> Path:
-    return Path(str(QSettings().value("folder", "")))
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    known = (str(QSettings().value("folder", "")), documents)
+    return next((Path(name) for name in known if name and Path(name).is_dir()), Path.home())
 
 
 def ask_open(parent: QWidget, endings: list[str]) -> list[Path]:
