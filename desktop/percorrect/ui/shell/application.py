@@ -6,11 +6,12 @@ import signal
 import sys
 import threading
 import traceback
+from collections.abc import Sequence
 from importlib.resources import files
 from types import TracebackType
 
-from PySide6.QtCore import QMessageLogContext, Qt, QTimer, QtMsgType, qInstallMessageHandler
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QMessageLogContext, Qt, QTimer, QtMsgType, Signal, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from percorrect import __version__
@@ -23,9 +24,12 @@ _MOST_SWEPT_BESIDE_A_JOB = 200_000
 class Application(QApplication):
     """The QApplication."""
 
-    def __init__(self) -> None:
+    file_opened = Signal(str)
+
+    def __init__(self, words: Sequence[str] = ()) -> None:
         qInstallMessageHandler(_qt_message)
-        super().__init__(["percorrect"])
+        # macOS sends the command line's files again as events, and Qt drops those that it was told of.
+        super().__init__(["percorrect", *words])
         self.setApplicationName("percorrect")
         self.setOrganizationName("percorrect")
         self.setApplicationVersion(__version__)
@@ -43,6 +47,12 @@ class Application(QApplication):
         self._collector = QTimer(self, interval=250)
         self._collector.timeout.connect(self._collect)
         self._collector.start()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_opened.emit(event.file())
+            return True
+        return super().event(event)
 
     def _collect(self) -> None:
         young, is_working = gc.get_count()[0], threading.active_count() > 1

@@ -2,8 +2,11 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from percorrect.core import wildcards
+from percorrect.core.errors import InputError
 from percorrect.ui.shell import system
 
 
@@ -17,8 +20,17 @@ def main(words: Sequence[str]) -> int:
         print(f"percorrect: {obstacle}", file=sys.stderr)
         return 2
     from percorrect.ui.shell.application import Application
+    from percorrect.ui.shell.finder import Finder
     from percorrect.ui.shell.window import Window
 
-    application = Application()
-    Window.open([Path(word) for word in words])
+    application = Application(words)
+    window = Window.open(paths_of(words))
+    application.file_opened.connect(Finder(application, None if words else window).take)
     return application.exec()
+
+
+def paths_of(words: Sequence[str]) -> list[Path]:
+    """The files that the words name. A pattern that matches none stays, so that the window says it is missing."""
+    with suppress(InputError):
+        words = wildcards.expand(words)
+    return [Path(word) for word in words]
