@@ -10,13 +10,14 @@ from helpers import write
 from percorrect import cli
 
 FROM_FINDER = """
-import os, sys
+import faulthandler, sys
 from pathlib import Path
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from percorrect.ui.shell import application, launch, recovery
 from percorrect.ui.shell.window import Window
 
+faulthandler.dump_traceback_later(40, exit=True)
 QSettings.setDefaultFormat(QSettings.Format.IniFormat)
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "settings")
 recovery.folder = lambda: Path("recovery")
@@ -25,7 +26,6 @@ def report(app):
     titles = sorted(own.windowTitle().split("[")[0] for own in app.topLevelWidgets() if isinstance(own, Window))
     if len(titles) - titles.count("percorrect") == int(sys.argv[1]):
         print(*titles, sep=",", flush=True)
-        os._exit(0)
 
 def run(app):
     for name in sys.argv[2:]:
@@ -52,5 +52,7 @@ def test_files_from_the_finder_open_and_leave_no_empty_window(tmp_path, names, t
     write(tmp_path, logs | {"board.tsv": Driver.BOARD})
     assert cli.main(["rank", str(tmp_path / "board.tsv"), "-o", str(tmp_path / "one.percorrect")]) == 0
     command = [sys.executable, "-c", FROM_FINDER, str(len(titles)), *names]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120, check=True)
-    assert done.stdout.strip().split(",") == titles
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
+        shown = process.stdout.readline()
+        process.kill()
+    assert shown.strip().split(",") == titles

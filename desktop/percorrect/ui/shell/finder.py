@@ -28,6 +28,10 @@ class Finder(QObject):
         self._gathering.start()
 
     def _open_gathered(self) -> None:
+        if self._welcome and _is_open(self._welcome) and "controller" not in vars(self._welcome):
+            # The libraries are still loading, and asking for the controller would freeze the window until they have.
+            self._gathering.start()
+            return
         # Importing this at the top would load pandas before the first window shows.
         from percorrect.document.storage import ENDING
 
@@ -35,13 +39,15 @@ class Finder(QObject):
         groups = [[path] for path in paths if path.suffix == ENDING]
         for group in filter(None, [*groups, [path for path in paths if path.suffix != ENDING]]):
             welcome, self._welcome = self._welcome, None
-            if welcome and _is_unused(welcome):
+            if welcome and _is_open(welcome) and _is_unused(welcome):
                 welcome.controller.documents.open(group)
             else:
                 Window.open(group)
 
 
+def _is_open(window: Window) -> bool:
+    return window in QApplication.topLevelWidgets() and window.isVisible()
+
+
 def _is_unused(window: Window) -> bool:
-    if window not in QApplication.topLevelWidgets() or not window.isVisible():
-        return False
     return not (window.controller.store.document.sources or window.controller.documents.loading.busy)
