@@ -17,7 +17,7 @@ from PySide6.QtGui import QFileOpenEvent
 from percorrect.ui.shell import application, launch, recovery
 from percorrect.ui.shell.window import Window
 
-faulthandler.dump_traceback_later(40, exit=True)
+faulthandler.dump_traceback_later(120, exit=True)
 QSettings.setDefaultFormat(QSettings.Format.IniFormat)
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "settings")
 recovery.folder = lambda: Path("recovery")
