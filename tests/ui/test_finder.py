@@ -10,9 +10,9 @@ from helpers import write
 from percorrect import cli
 
 FROM_FINDER = """
-import faulthandler, sys
+import faulthandler, sys, time
 from pathlib import Path
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QSettings
 from PySide6.QtGui import QFileOpenEvent
 from percorrect.ui.shell import application, launch, recovery
 from percorrect.ui.shell.window import Window
@@ -30,10 +30,10 @@ def report(app):
 def run(app):
     for name in sys.argv[2:]:
         app.sendEvent(app, QFileOpenEvent(str(Path(name).absolute())))
-    timer = QTimer(app, interval=50)
-    timer.timeout.connect(lambda: report(app))
-    timer.start()
-    return application.QApplication.exec()
+    while True:
+        app.processEvents()
+        report(app)
+        time.sleep(0.02)
 
 application.Application.exec = run
 launch.main([])
