@@ -152,6 +152,8 @@ def check_command(folder: Path) -> None:
     for name in ("command.xlsx", "command.percorrect"):
         rank(board, "--wrong-cost", "1", "-o", folder / name)
         assert rank(folder / name).startswith(VERDICT)
+    rank(board, "-o", folder / "command.pdf")
+    assert (folder / "command.pdf").read_bytes().startswith(b"%PDF")
     russian = "Model,Accuracy,Cost per task,Notes\nБольшая модель,50%,$1,Это лучшая модель для наших задач\n"
     (folder / "old.txt").write_bytes(russian.encode("cp1251"))
     assert "Большая модель" in rank(folder / "old.txt")
