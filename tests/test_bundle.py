@@ -2,6 +2,7 @@
 
 import importlib.util
 import pkgutil
+import tomllib
 from pathlib import Path
 
 import numpy
@@ -50,3 +51,9 @@ def test_a_library_without_a_licence_stops_the_build(bundle, tmp_path, monkeypat
     monkeypatch.setattr(bundle, "_wheels", lambda: [bundle.Component("bare-1.0", {library}, {})])
     with pytest.raises(SystemExit, match=r"bare-1\.0 would be bundled"):
         bundle.write_licences([library], tmp_path / "licences")
+
+
+def test_the_wheel_lists_every_package():
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text(encoding="utf-8"))
+    found = {module.name for module in pkgutil.walk_packages(percorrect.__path__, "percorrect.") if module.ispkg}
+    assert found <= set(project["tool"]["setuptools"]["packages"])
