@@ -32,7 +32,8 @@ ENDING, DOCUMENT = r"Software\Classes\.percorrect", r"Software\Classes\percorrec
 BOARD = "Model\tAccuracy\tTotal cost\tTasks\r\nhuge\t90%\t$200\t200\r\nlarge\t80%\t$80\t200\r\nsmall\t50%\t$20\t200\r\n"
 VERDICT = "large is the best buy"
 PATIENCE_SECONDS = 120
-CONTROL, ENTER, KEY_UP, WM_CLOSE, UNICODE_TEXT, MOVABLE = 0x11, 0x0D, 2, 0x10, 13, 2
+SHIFT, CONTROL, ENTER, END = 0x10, 0x11, 0x0D, 0x23
+KEY_UP, WM_CLOSE, UNICODE_TEXT, MOVABLE = 2, 0x10, 13, 2
 
 user, kernel = ctypes.WinDLL("user32"), ctypes.WinDLL("kernel32")
 user.FindWindowW.restype = wintypes.HWND
@@ -91,6 +92,8 @@ def choose_file(dialog: str, path: Path) -> None:
     """Answer a dialog that asks where to write, and wait for the file."""
     focus(dialog)
     copy(str(path))
+    # Wine's dialog does not select the name that it suggests.
+    press(SHIFT, END)
     press(CONTROL, "V")
     press(ENTER)
     wait_for(path.name, path.exists)
@@ -108,9 +111,14 @@ def verdicts(workbook: Path) -> list[str]:
 
 
 @contextmanager
-def started(shortcut: Path) -> Iterator[None]:
-    """Open a shortcut or a document as a double click does, and see that no window of it stays behind."""
-    os.startfile(shortcut)
+def started(file: Path) -> Iterator[None]:
+    """Open the shortcut, or a document by its registered command, and see that no window of it stays behind."""
+    if file == SHORTCUT:
+        os.startfile(file)
+    else:
+        # Wine 8's shell does not look among one user's own file types.
+        command = registered(rf"Software\Classes\{registered(ENDING)}\shell\open\command")
+        subprocess.Popen(str(command).replace("%1", str(file)))
     yield
     wait_for("the program to end", is_closed)
 
