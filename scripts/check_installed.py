@@ -26,8 +26,11 @@ window = Window.open()
 window.controller.documents.open_sample(samples()[0])
 while any(lane.busy for lane in window.controller.lanes()):
     application.processEvents()
+window.controller.store.change("Price", lambda document: document.with_workload(wrong_cost=1.0))
+application.processEvents()
 headline = window.controller.workspace.top.words.headline.text()
 assert "is the best buy" in headline, headline
 assert not application.windowIcon().pixmap(32).isNull(), "no icon"
+window.controller.store.undo()
 assert window.close()
 print(f"The installed window says: {headline}")
