@@ -21,7 +21,7 @@ from percorrect.core.roles import Role
 from percorrect.core.table import Column, Table, column_index
 from percorrect.document.cells import Cells
 from percorrect.document.sources import File, Sheet, Source
-from percorrect.document.terms import UNKNOWN_VENDOR, Terms
+from percorrect.document.terms import Terms
 from percorrect.document.value import Citation, Cover, Document
 from percorrect.document.workload import Tokens, Workload
 
@@ -196,7 +196,7 @@ def _sheet(book: _Book) -> Sheet:
         ("Tasks", Role.TASKS): tasks,
         ("Standard error", Role.ERROR_BAR): list(map(_percent, book.column(Name.ERRORS))),
         ("Workload", Role.BENCHMARK): list(map(_text, book.column(Name.WORKLOADS))),
-        ("Vendor", Role.VENDOR): ["" if own == UNKNOWN_VENDOR else _text(own) for own in book.column(Name.VENDORS)],
+        ("Vendor", Role.VENDOR): list(map(_text, book.column(Name.VENDORS))),
     }
     for name, header, role in _FOR_ESTIMATES:
         found[header, role] = [_text(cell) if _number(cell) is not None else "" for cell in book.column(name)]

@@ -11,6 +11,7 @@ from percorrect.catalog import extras
 from percorrect.core.figures import count
 from percorrect.core.roles import Role
 from percorrect.core.table import texts
+from percorrect.document.terms import UNKNOWN_VENDOR
 from percorrect.economics.attempts import MEASURED_SPEND, MEASURED_SUCCESS
 from percorrect.report import prices, workings
 from percorrect.report.column import Kind, Output, always
@@ -69,7 +70,7 @@ def _has_estimates(report: Report) -> bool:
 
 def _vendors(report: Report) -> NDArray[Any]:
     everyone = report.analysis.selection.vendors
-    written = cache(lambda own: " + ".join(vendor or "unknown" for vendor in own) if any(own) else None)
+    written = cache(lambda own: " + ".join(vendor or UNKNOWN_VENDOR for vendor in own) if any(own) else None)
     return texts([written(everyone[entry]) for entry in report.candidates.entries.tolist()])
 
 
