@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import accumulate, groupby, pairwise
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -14,6 +16,7 @@ from numpy.typing import NDArray
 
 from percorrect.core import context
 from percorrect.core.notices import Code, Level, Notice
+from percorrect.core.pieces import FEW, TEXT, Piece, joined, to_arrow, to_numpy
 from percorrect.core.reasons import Reason
 
 Floats = NDArray[np.float64]
@@ -23,7 +26,6 @@ Texts = NDArray[np.object_]
 Days = NDArray[np.datetime64]
 T = TypeVar("T")
 
-TEXT = pa.large_string()
 # Joins the levels of a two-row header.
 LEVEL = " · "
 # The header under which several files' rows say which file they came from.
@@ -38,121 +40,201 @@ def texts(items: Sequence[object]) -> Texts:
 
 
 class Column:
-    """An immutable column of text.
+    """An immutable column of text, in pieces. Whatever is worked out for a text is worked out once a piece."""
 
-    Arrays cross to and from Arrow as raw buffers: `pa.array` and `to_numpy` import pandas, which takes
-    longer than reading and ranking a whole leaderboard.
-    """
-
-    def __init__(self, array: pa.Array) -> None:
-        self.array = array
+    def __init__(self, *pieces: Piece) -> None:
+        self.pieces = [piece for piece in pieces if len(piece)] or [joined([])]
+        self._starts = [0, *accumulate(map(len, self.pieces))]
         self._memo: dict[Hashable, object] = {}
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> Column:
         """A column of these texts."""
         cells = list(texts)
-        joined = "".join(cells)
-        sizes = map(len, cells if joined.isascii() else (cell.encode(errors="replace") for cell in cells))
+        whole = "".join(cells)
+        sizes = map(len, cells if whole.isascii() else (cell.encode(errors="replace") for cell in cells))
         offsets = np.zeros(len(cells) + 1, np.int64)
         np.cumsum(np.fromiter(sizes, np.int64, len(cells)), out=offsets[1:])
-        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(joined.encode(errors="replace"))]
-        return cls(pa.Array.from_buffers(TEXT, len(cells), buffers))
+        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(whole.encode(errors="replace"))]
+        return cls(Piece(pa.Array.from_buffers(TEXT, len(cells), buffers)))
+
+    @classmethod
+    def of_arrow(cls, *arrays: pa.Array) -> Column:
+        """A column of Arrow's texts, without nulls."""
+        return cls(*map(Piece.of, arrays))
 
     @classmethod
     def of_floats(cls, numbers: Floats) -> Column:
         """Each number in the fewest digits that give it back."""
-        buffer = pa.py_buffer(np.ascontiguousarray(numbers, np.float64))
-        return cls(pc.cast(pa.Array.from_buffers(pa.float64(), len(numbers), [None, buffer]), TEXT))
+        return cls(Piece(to_arrow(np.asarray(numbers, np.float64)).cast(TEXT)))
 
     @classmethod
     def repeat(cls, text: str, length: int) -> Column:
         """A column with the same text in every row."""
-        return cls.of([text]).take(np.zeros(length, np.int64))
+        return cls(Piece(cls.of([text][:length]).array, np.zeros(length, np.uint8)))
 
     @classmethod
     def concat(cls, parts: Sequence[Column]) -> Column:
-        """The parts, one below the other."""
-        return parts[0] if len(parts) == 1 else cls(pa.concat_arrays([part.array for part in parts]))
+        """The parts, one below the other. Only short pieces are copied, to join them."""
+        if len(parts) == 1:
+            return parts[0]
+        pieces: list[Piece] = []
+        for is_short, run in groupby((own for part in parts for own in part.pieces), lambda own: len(own) < FEW):
+            alike = list(run)
+            pieces += [joined(alike)] if is_short else alike
+        return cls(*pieces)
 
     def __len__(self) -> int:
-        return len(self.array)
+        return self._starts[-1]
 
     def __getitem__(self, row: int) -> str:
-        return cast(str, self.array[int(row)].as_py())
+        row = range(len(self))[row]
+        place = bisect_right(self._starts, row) - 1
+        piece, row = self.pieces[place], row - self._starts[place]
+        return cast(str, piece.texts[row if piece.picks is None else int(piece.picks[row])].as_py())
+
+    @property
+    def array(self) -> pa.Array:
+        """Every cell, as one Arrow array."""
+        return joined(self.pieces).array()
 
     def texts(self) -> list[str]:
         """Every cell."""
         return cast(list[str], self.array.to_pylist())
 
+    def slice(self, start: int, stop: int) -> Column:
+        """The rows from `start` to before `stop`."""
+        if stop - start == len(self):
+            return self
+        spans = zip(self.pieces, pairwise(self._starts), strict=True)
+        return Column(
+            *(own.slice(max(start, a) - a, min(stop, b) - a) for own, (a, b) in spans if a < stop and b > start)
+        )
+
     def take(self, rows: Ints) -> Column:
         """These rows, in this order."""
-        if len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all():
-            return self if len(rows) == len(self) else Column(self.array.slice(int(rows[0]), len(rows)))
-        buffer = pa.py_buffer(np.ascontiguousarray(rows, np.int64))
-        return Column(self.array.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, buffer])))
+        rising = len(rows) > 0 and bool((rows[1:] > rows[:-1]).all())
+        if rising and rows[-1] - rows[0] == len(rows) - 1:
+            return self.slice(int(rows[0]), int(rows[-1]) + 1)
+        if len(self.pieces) == 1 or not len(rows):
+            return Column(self.pieces[0].take(np.asarray(rows, np.intp)))
+        if not rising:
+            used, places = np.unique(rows, return_inverse=True) if len(rows) < len(self) // 8 else (None, rows)
+            return Column(joined((self if used is None else self.take(used)).pieces).take(places))
+        among = np.split(rows, np.searchsorted(rows, self._starts[1:-1]))
+        taken = zip(self.pieces, among, self._starts, strict=False)
+        return Column.concat([Column(piece.take(own - start)) for piece, own, start in taken])
 
     def put(self, rows: Ints, cells: Column) -> Column:
-        """With other cells in these rows."""
-        places = np.arange(len(self))
-        places[rows] = len(self) + np.arange(len(rows))
-        return Column.concat([self, cells]).take(places) if len(rows) else self
+        """With other cells in these rows. The pieces that have none of them stay as they are."""
+        if not len(rows):
+            return self
+        pieces, places = list(self.pieces), np.searchsorted(self._starts, rows, "right") - 1
+        for place in np.flatnonzero(np.bincount(places)).tolist():
+            own, picks = np.flatnonzero(places == place), np.arange(len(pieces[place]))
+            picks[rows[own] - self._starts[place]] = len(picks) + np.arange(len(own))
+            pieces[place] = joined([pieces[place], *cells.take(own).pieces]).take(picks)
+        return Column(*pieces)
+
+    def pooled(self) -> Column:
+        """A column of the texts that the cells share. `spread` gives each cell what was found for its text."""
+        return Column(*(Piece(piece.texts) for piece in self.pieces))
+
+    def spread(self, values: NDArray[Any]) -> NDArray[Any]:
+        """From a value for each of the pooled texts, one for each cell."""
+        if len(values) == len(self):
+            return values
+        if not values.strides[0]:
+            return np.broadcast_to(values[0], len(self))
+        spread, used = np.empty(len(self), values.dtype), 0
+        for piece, (start, stop) in zip(self.pieces, pairwise(self._starts), strict=True):
+            own = values[used : (used := used + len(piece.texts))]
+            if piece.picks is None:
+                spread[start:stop] = own
+            else:
+                own.take(piece.picks, out=spread[start:stop], mode="clip")
+        return spread
+
+    def _each(self, read: Callable[[pa.Array], NDArray[Any]]) -> NDArray[Any]:
+        """For each pooled text."""
+        found = [read(piece.texts) for piece in self.pieces]
+        return found[0] if len(found) == 1 else np.concatenate(found)
+
+    def _level_with(self, args: Sequence[object]) -> Column:
+        """Beside another column's cells, each cell needs a text of its own."""
+        return Column(Piece(self.array)) if any(isinstance(own, pa.Array) for own in args) else self
 
     def apply(self, function: str, *args: object, **options: object) -> Column:
         """The result of one of Arrow's text functions."""
-        return Column(getattr(pc, function)(self.array, *args, **options))
+        change = getattr(pc, function)
+        return Column(*(Piece(change(own.texts, *args, **options), own.picks) for own in self._level_with(args).pieces))
 
     def measure(self, function: str, *args: object) -> Ints:
         """The result of one of Arrow's counting functions."""
-        return _numpy(getattr(pc, function)(self.array, *args), np.int64)
+        return self.spread(self._each(lambda texts: to_numpy(getattr(pc, function)(texts, *args), np.int64)))
 
     def test(self, function: str, *args: object, **options: object) -> Mask:
         """The result of one of Arrow's yes-or-no functions."""
-        return _numpy(pc.cast(getattr(pc, function)(self.array, *args, **options), pa.uint8()), np.bool_)
-
-    def _bytes(self) -> NDArray[np.uint8]:
-        """All the cells' UTF-8, end to end."""
-        _, offsets, data = self.array.buffers()
-        if not (len(self) and data):
-            return np.empty(0, np.uint8)
-        start, end = np.frombuffer(offsets, np.int64)[[self.array.offset, self.array.offset + len(self)]]
-        return np.frombuffer(data, np.uint8)[start:end]
+        column, test = self._level_with(args), getattr(pc, function)
+        return column.spread(column._each(lambda own: to_numpy(test(own, *args, **options).cast(pa.uint8()), np.bool_)))
 
     def contains(self, character: str) -> bool:
         """Whether any cell has this ASCII character."""
-        return bool((self._bytes() == ord(character)).any())
+        return any((piece.utf8()[0] == ord(character)).any() for piece in self.pieces)
 
     def trimmed(self) -> Column:
         """Without stray spaces round the cells."""
-        # As signed bytes, every space and every byte of a wider character is at most 32.
-        return self.apply("utf8_trim", _PADDING) if self._bytes().view(np.int8).min(initial=127) <= 32 else self
+        pieces = [
+            Piece(pc.utf8_trim(piece.texts, _PADDING), piece.picks) if _may_be_padded(piece) else piece
+            for piece in self.pieces
+        ]
+        return self if pieces == self.pieces else Column(*pieces)
 
     def floats(self) -> Floats | None:
         """Every cell as a number, or None unless all are plain numbers."""
         try:
-            pc.cast(self.array[:20], pa.float64())  # each bad cell is slow to fail, so look at a few first
-            return _numpy(pc.cast(self.array, pa.float64()), np.float64)
+            self.pieces[0].texts[:20].cast(pa.float64())  # each bad cell is slow to fail, so look at a few first
+            return self.spread(self._each(lambda texts: to_numpy(texts.cast(pa.float64()), np.float64)))
         except pa.ArrowInvalid:
             return None
 
     @cached_property
     def filled(self) -> Mask:
-        """Which cells are not empty."""
-        return self.measure("binary_length") > 0
+        """Which cells are not empty. Where all are, the mask takes no memory."""
+        filled = self._each(lambda texts: to_numpy(pc.binary_length(texts), np.int64) > 0)
+        return np.broadcast_to(True, len(self)) if filled.all() else self.spread(filled)
 
     @cached_property
+    def distinct(self) -> Column:
+        """The cells that differ, in order of first appearance."""
+        return self._encoded[1]
+
+    @cached_property
+    def _encoded(self) -> tuple[Ints, Column]:
+        """Each pooled text's index among the distinct cells, and those."""
+        encoded = pa.chunked_array([piece.texts for piece in self.pieces]).dictionary_encode().chunks
+        if not encoded:
+            return np.empty(0, np.int32), Column()
+        return np.concatenate([to_numpy(own.indices, np.int32) for own in encoded]), Column(
+            Piece(encoded[0].dictionary)
+        )
+
+    @property
     def coded(self) -> tuple[Ints, Column]:
-        """Each cell's index among the distinct cells, and those in order of first appearance."""
-        encoded = self.array.dictionary_encode()
-        return _numpy(encoded.indices, np.int32), Column(encoded.dictionary)
+        """Each cell's index among the distinct cells, and those."""
+        return self.spread(self._encoded[0]), self.distinct
+
+    def by_distinct(self, values: NDArray[Any]) -> NDArray[Any]:
+        """From a value for each distinct cell, one for each cell."""
+        return self.spread(values[self._encoded[0]])
 
     @cached_property
     def sample(self) -> list[str]:
         """Up to 200 filled cells, spread over the column."""
-        rows = np.flatnonzero(self.filled)
-        if len(rows) > 200:
-            rows = rows[np.unique(np.random.default_rng(0).integers(len(rows), size=200))]
-        return self.take(rows).texts()
+        rows = None if self.filled.all() else np.flatnonzero(self.filled)
+        size = len(self if rows is None else rows)
+        places = np.unique(np.random.default_rng(0).integers(size, size=200)) if size > 200 else np.arange(size)
+        return self.take(places if rows is None else rows[places]).texts()
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Work that depends only on this column, done once and dropped with it."""
@@ -161,10 +243,10 @@ class Column:
         return cast(T, self._memo[key])
 
 
-def _numpy(array: pa.Array, dtype: type[Any]) -> NDArray[Any]:
-    if not len(array):
-        return np.empty(0, dtype)
-    return np.frombuffer(array.buffers()[1], dtype, len(array), array.offset * np.dtype(dtype).itemsize)
+def _may_be_padded(piece: Piece) -> bool:
+    data, starts = piece.utf8()
+    # As signed bytes, every space and every byte of a wider character is at most 32.
+    return len(data) > 0 and data.view(np.int8).take(np.r_[starts, starts - 1], mode="wrap").min() <= 32
 
 
 @dataclass(frozen=True, eq=False)

@@ -94,8 +94,7 @@ class Cells:
         """A column as it stands now, by id. An untouched one is the table's own, with what was worked out for it."""
         edits = {row: text for row, text in self.edits.get(column, {}).items() if row != HEADER}
         own = self.table.columns[column] if column < len(self.table.columns) else Column.of([])
-        if not edits and self.rows == ((0, len(own)),):
-            return own
-        places = np.minimum(np.arange(self.size[0]), len(own))
-        places[list(edits)] = len(own) + 1 + np.arange(len(edits))
-        return Column.concat([own, Column.of(["", *edits.values()])]).take(places[self.row_ids()])
+        if self.size[0] > len(own):
+            own = Column.concat([own, Column.repeat("", self.size[0] - len(own))])
+        own = own.put(np.fromiter(edits, np.intp, len(edits)), Column.of(edits.values()))
+        return own.slice(*self.rows[0]) if len(self.rows) == 1 else own.take(self.row_ids())

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypedDict
 
+from percorrect.core.content import Content, blocks
 from percorrect.core.notices import Notice
 from percorrect.core.roles import Role
 from percorrect.document.cells import Cells
@@ -71,9 +72,12 @@ class File:
     sha256: str
 
     @classmethod
-    def of(cls, name: str, data: bytes) -> File:
+    def of(cls, name: str, data: Content) -> File:
         """With the checksum of this content."""
-        return cls(name, hashlib.sha256(data).hexdigest())
+        checksum = hashlib.sha256()
+        for block in blocks(data, 2**20):
+            checksum.update(block)
+        return cls(name, checksum.hexdigest())
 
 
 @dataclass(frozen=True, eq=False)

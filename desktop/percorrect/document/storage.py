@@ -8,13 +8,16 @@ import pyarrow as pa
 
 from percorrect.core import archive, atomic, limits, progress
 from percorrect.core.errors import InputError
-from percorrect.core.table import TEXT, Column
+from percorrect.core.pieces import TEXT
+from percorrect.core.table import Column
 from percorrect.document import migrations, schema
 from percorrect.document.schema import VERSION, Columns
 from percorrect.document.value import Document
+from percorrect.formats import arrow_tables
 
 ENDING = ".percorrect"
 _DESCRIPTION = "percorrect.json"
+_GROUP_ROWS = 250_000
 
 
 def is_document(data: bytes) -> bool:
@@ -24,19 +27,26 @@ def is_document(data: bytes) -> bool:
 
 def write(document: Document, path: Path) -> None:
     """Write a document as it is, all or nothing. `edits.saving.write` first takes out what must not be saved."""
-    import pyarrow.parquet
-
     tables: dict[Columns, int] = {}
     described = schema.describe(document, lambda columns: tables.setdefault(columns, len(tables)))
     description = {"format": "percorrect", "version": VERSION, "document": described}
     with atomic.replacing(path) as file, archive.Archive(file, "w") as saved:
         saved.writestr(_DESCRIPTION, json.dumps(description, allow_nan=False))
         for columns, number in tables.items():
-            progress.report(f"Saving {path.name}")
-            table = pa.Table.from_arrays([column.array for column in columns], [str(n) for n in range(len(columns))])
-            packed = pa.BufferOutputStream()
-            pyarrow.parquet.write_table(table, packed, compression="zstd", write_statistics=False)
-            saved.writestr(f"tables/{number}.parquet", memoryview(packed.getvalue()).cast("B"))
+            saved.writestr(f"tables/{number}.parquet", memoryview(_packed(columns, path.name)).cast("B"))
+
+
+def _packed(columns: Columns, name: str) -> pa.Buffer:
+    import pyarrow.parquet
+
+    fields, packed = pa.schema([(str(n), TEXT) for n in range(len(columns))]), pa.BufferOutputStream()
+    size = len(columns[0]) if columns else 0
+    with pyarrow.parquet.ParquetWriter(packed, fields, compression="zstd", write_statistics=False) as writer:
+        for start in range(0, size, _GROUP_ROWS):
+            progress.report(f"Saving {name}")
+            cells = [column.slice(start, min(start + _GROUP_ROWS, size)).array for column in columns]
+            writer.write_table(pa.Table.from_arrays(cells, schema=fields))
+    return packed.getvalue()
 
 
 def read(data: bytes, interpreter: migrations.Interpreter) -> Document:
@@ -62,7 +72,13 @@ def _columns(saved: archive.Archive, number: int) -> Columns:
 
     file = pyarrow.parquet.ParquetFile(pa.BufferReader(saved.read(f"tables/{number}.parquet")))
     limits.check_shape(file.metadata.num_rows, file.metadata.num_columns)
-    columns = [column.combine_chunks() for column in file.read().columns]
-    if any(column.type != TEXT or column.null_count for column in columns):
+    if any(kind != TEXT for kind in file.schema_arrow.types):
         raise TypeError(Column)
-    return tuple(map(Column, columns))
+    groups: list[list[Column]] = []
+    for group in range(file.num_row_groups):
+        progress.report("Reading the saved tables")
+        arrays = file.read_row_group(group).columns
+        if any(array.null_count for array in arrays):
+            raise TypeError(Column)
+        groups.append(list(map(arrow_tables.as_text, arrays)))
+    return tuple(Column.concat([own[place] for own in groups]) for place in range(file.metadata.num_columns))

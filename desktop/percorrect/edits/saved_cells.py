@@ -56,7 +56,7 @@ def column(fate: Fate, cells: Column) -> Column:
     def change() -> Column | None:
         if not len(worded := np.flatnonzero(~cells.test("match_substring_regex", _PLAIN))):
             return None
-        codes, distinct = Column(cells.take(worded).array).coded
+        codes, distinct = cells.take(worded).coded
         saved = Column.of(map(_WORDED[fate], distinct.texts()))
         return None if saved.array.equals(distinct.array) else cells.put(worded, saved.take(codes))
 

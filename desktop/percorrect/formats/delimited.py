@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
@@ -13,34 +14,22 @@ import pyarrow.csv
 
 from percorrect.core import limits, progress
 from percorrect.core.errors import InputError
-from percorrect.core.table import TEXT, Column, Ints, Table
+from percorrect.core.table import Column, Ints, Table
 from percorrect.formats import layout, sections
+from percorrect.formats.text import Text, composed, decoded, last_line_end, read_ahead
 
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=(.)"?[^\w\r\n]*[\r\n]+', re.I)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _HEAD_ROWS = 200
-_PIECE = 8 * limits.MEGABYTE
+_SHARED_TEXT = pa.dictionary(pa.int32(), pa.string())
 
 csv.field_size_limit(limits.MARKUP_BYTES)
 
 
-class _Lines:
-    """The lines of a text, keeping track of how far they have been read."""
-
-    def __init__(self, text: str, start: int = 0) -> None:
-        self.position = start
-        self._matches = _LINE.finditer(text, start)
-
-    def __iter__(self) -> Iterator[str]:
-        for match in self._matches:
-            self.position = match.end()
-            yield match[0]
-
-
 def split(text: str, separator: str) -> list[list[str]]:
     """The cells of a short text, exactly as they stand."""
-    return list(_reader(_Lines(text), separator))
+    return list(_reader(_lines(text), separator))
 
 
 def separates(head: str, separators: str = _SEPARATORS) -> bool:
@@ -56,72 +45,97 @@ def separates(head: str, separators: str = _SEPARATORS) -> bool:
     return divided > 0 if separator == "\t" else 2 * divided >= len(lines) and divided > spaced
 
 
-def read(text: str) -> list[Table]:
+def read(text: Text) -> list[Table]:
     """The tables in delimited text."""
-    declared = _DECLARED.match(text)
-    separator = declared[1] if declared else _separator(text[:65536], _SEPARATORS)
+    declared = _DECLARED.match(text.start)
+    separator = declared[1] if declared else _separator(text.start[:65536], _SEPARATORS)
+    grid = _Grid(separator)
     try:
-        columns, widths = _grid(text, declared.end() if declared else 0, separator)
+        grid.read(text.pieces(_last_row_end), len(declared[0].encode()) if declared else 0)
     except csv.Error as error:
         raise InputError(f"It is not readable as CSV: {error}.") from error
-    tables = sections.from_columns(columns, widths=widths)
-    return [replace(table, cut_off=False) for table in tables] if text[-1] in "\r\n" else tables
+    tables = sections.from_columns(grid.columns(), widths=np.concatenate(grid.widths))
+    return [replace(table, cut_off=False) for table in tables] if grid.ends_with_a_line else tables
 
 
-def _grid(text: str, start: int, separator: str) -> tuple[list[Column], Ints]:
-    """The columns, and each row's count of cells. It goes piece by piece, so that it can be cancelled."""
-    lines = _Lines(text, start)
-    rows = list(islice(_reader(lines, separator), _HEAD_ROWS))
-    _check_unbroken(rows)
-    if separator == "\t" and lines.position == len(text):
-        rows = _without_padding(rows)
-    parts = [[[column] for column in layout.columns_of(rows)]]
-    widths, position = [layout.widths_of(rows)], lines.position
-    while position < len(text):
-        progress.report(f"Reading row {sum(map(len, widths)):,}")
-        piece = text[position : _piece_end(text, position)]
-        if regular := _regular_columns(piece, separator, len(parts[0])):
-            rows, position = [], position + len(piece)
-            parts.append(regular)
-            widths.append(np.full(sum(map(len, regular[0])), len(regular), np.int32))
-        else:
-            rows, position = _uneven_rows(text, position, position + len(piece), separator)
-            parts.append([[column] for column in layout.columns_of(rows)])
-            widths.append(layout.widths_of(rows))
-        limits.check_shape(sum(map(len, widths)), len(parts[-1]))
-    if rows and rows[-1] and re.search(r"[\r\n].", rows[-1][-1]) and text.count('"') % 2:
-        raise InputError(f"Row {sum(map(len, widths)):,} opens a quotation mark that is never closed.")
-    columns = [
-        Column.concat(
-            [
-                chunk
-                for part, sizes in zip(parts, widths, strict=True)
-                for chunk in (part[place] if place < len(part) else [Column.repeat("", len(sizes))])
-            ]
-        )
-        for place in range(max(map(len, parts)))
-    ]
-    return columns, np.concatenate(widths)
+class _Grid:
+    """The cells so far. Arrow reads each piece whose rows are all alike, and Python the first rows and the others."""
+
+    def __init__(self, separator: str) -> None:
+        self._separator = separator
+        self._parts: list[list[Column]] = []
+        # Each row's count of cells.
+        self.widths: list[Ints] = []
+        self.ends_with_a_line = False
+
+    def read(self, pieces: Iterator[bytes], start: int) -> None:
+        rows, rest = self._rows(chain([next(pieces)[start:]], pieces), _HEAD_ROWS)
+        _check_unbroken(rows)
+        following = chain([rest] if rest else [], pieces)
+        if not (second := next(following, b"")):
+            self._add_rows(_without_padding(rows) if self._separator == "\t" else rows)
+            return
+        self._add_rows(rows)
+        read = partial(_regular_columns, separator=self._separator, width=len(self._parts[0]))
+        ahead = read_ahead(chain([second], following), read)
+        for piece, columns in ahead:
+            progress.report(f"Reading row {self._size:,}")
+            if columns:
+                self._add(columns, np.broadcast_to(np.int16(len(columns)), len(columns[0])))
+                self.ends_with_a_line = piece[-1] in b"\r\n"
+            else:
+                self._add_rows(self._rows(chain([piece], (own for own, _ in ahead)))[0])
+
+    @property
+    def _size(self) -> int:
+        return sum(map(len, self.widths))
+
+    def _rows(self, pieces: Iterator[bytes], least: int | None = None) -> tuple[list[list[str]], bytes]:
+        """So many rows, or else those up to one that ends a piece; and the rest of the last piece that was begun."""
+        text, position, quotes, is_over = "", 0, 0, False
+
+        def lines() -> Iterator[str]:
+            nonlocal text, position, quotes, is_over
+            for piece in pieces:
+                text, quotes = decoded(piece), quotes + piece.count(b'"')
+                for line in _LINE.finditer(text):
+                    position, self.ends_with_a_line = line.end(), line[0][-1] in "\r\n"
+                    yield line[0]
+            is_over = True
+
+        rows = []
+        for row in _reader(lines(), self._separator):
+            rows.append(row)
+            if len(rows) == least or (least is None and position == len(text)):
+                break
+        if is_over and rows and rows[-1] and re.search(r"[\r\n].", rows[-1][-1]) and quotes % 2:
+            raise InputError(f"Row {self._size + len(rows):,} opens a quotation mark that is never closed.")
+        return rows, text[position:].encode()
+
+    def _add_rows(self, rows: list[list[str]]) -> None:
+        self._add(layout.columns_of(rows), layout.widths_of(rows))
+
+    def _add(self, columns: list[Column], widths: Ints) -> None:
+        self._parts.append(columns)
+        self.widths.append(widths)
+        limits.check_shape(self._size, len(columns))
+
+    def columns(self) -> list[Column]:
+        parts = list(zip(self._parts, map(len, self.widths), strict=True))
+        return [
+            Column.concat([part[place] if place < len(part) else Column.repeat("", size) for part, size in parts])
+            for place in range(max(map(len, self._parts)))
+        ]
 
 
-def _uneven_rows(text: str, start: int, end: int, separator: str) -> tuple[list[list[str]], int]:
-    """The rows that begin before `end`, and where the last of them stops."""
-    lines, rows = _Lines(text, start), []
-    for row in _reader(lines, separator):
-        rows.append(row)
-        if lines.position >= end:
-            break
-    return rows, lines.position
-
-
-def _piece_end(text: str, start: int) -> int:
-    """A line end that is outside quotation marks, about a piece further on."""
-    end = text.find("\n", start + _PIECE) + 1 or len(text)
-    quoted = text.find('"', start, end) >= 0 and text.count('"', start, end) % 2
-    while quoted and end < min(len(text), start + 2 * _PIECE):
-        line, end = end, text.find("\n", end) + 1 or len(text)
-        quoted = not text.count('"', line, end) % 2
-    return end
+def _last_row_end(data: bytes) -> int:
+    """The last line end that is outside quotation marks. After a stray mark there is none, and any will do."""
+    end = last = last_line_end(data)
+    is_quoted = b'"' in data and data.count(b'"', 0, end) % 2
+    while is_quoted and end:
+        line, end = end, data.rfind(b"\n", 0, end - 1) + 1
+        is_quoted = not data.count(b'"', end, line) % 2
+    return end or last
 
 
 def _without_padding(rows: list[list[str]]) -> list[list[str]]:
@@ -132,7 +146,11 @@ def _without_padding(rows: list[list[str]]) -> list[list[str]]:
     return packed if uneven and len({len(row) for row in packed if len(row) > 1}) == 1 else rows
 
 
-def _reader(lines: _Lines, separator: str) -> Iterator[list[str]]:
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in _LINE.finditer(text))
+
+
+def _reader(lines: Iterator[str], separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ")
 
 
@@ -140,28 +158,31 @@ def _separator(head: str, separators: str) -> str:
     """The separator that splits the most lines into the same number of cells."""
 
     def evenness(separator: str) -> tuple[int, int]:
-        widths = Counter(len(row) for row in islice(_reader(_Lines(head), separator), 50) if len(row) > 1)
+        widths = Counter(len(row) for row in islice(_reader(_lines(head), separator), 50) if len(row) > 1)
         return max(widths.values(), default=0), widths.total()
 
     return max(separators, key=evenness)
 
 
-def _regular_columns(text: str, separator: str, width: int) -> list[list[Column]] | None:
-    """Each column's chunks, read at Arrow's speed; None unless every row has `width` cells."""
-    quoted = '"' in text
-    if not (width and separator.isascii()) or (quoted and (f'{separator} "' in text or text.count('"') % 2)):
+def _regular_columns(piece: bytes, separator: str, width: int) -> list[Column] | None:
+    """The columns, read at Arrow's speed; None unless every row has `width` cells."""
+    quoted = b'"' in piece
+    if not (width and separator.isascii()) or (
+        quoted and (f'{separator} "'.encode() in piece or piece.count(b'"') % 2)
+    ):
         return None
-    names = [str(place) for place in range(width)]
+    names, is_ascii = [str(place) for place in range(width)], piece.isascii()
     try:
         table = pyarrow.csv.read_csv(
-            pa.py_buffer(text.encode(errors="replace")),
-            pyarrow.csv.ReadOptions(column_names=names),
+            pa.py_buffer(piece),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(piece) + 1),
             pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=quoted),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT), check_utf8=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, _SHARED_TEXT), check_utf8=not is_ascii),
         )
     except pa.ArrowInvalid:
         return None
-    return [list(map(Column, column.chunks)) for column in table.columns] if table.num_rows else None
+    columns = [Column.of_arrow(*column.chunks) for column in table.columns] if table.num_rows else []
+    return columns if is_ascii else list(map(composed, columns))
 
 
 def _check_unbroken(rows: list[list[str]]) -> None:

@@ -48,6 +48,26 @@ class _Spot:
         return _Spot(name, f"{self.path}/{step}", self.inherited, self.depth + 1)
 
 
+class Tabulator:
+    """Turns parsed JSON or YAML into tables. A subclass knows some layouts."""
+
+    def tabulate(self, data: object) -> list[Table]:
+        """Its tables."""
+        return tables(data)
+
+    def is_plain(self, data: object) -> bool:
+        """Whether it is in none of those layouts. Asking changes nothing."""
+        return True
+
+
+def one_table(rows: list[Any]) -> Table | None:
+    """The table of some records, unless a long run of their like would have further tables inside."""
+    if not all(isinstance(row, dict) for row in rows):
+        return None
+    inside = _inside_many([(_label(row), row) for row in rows], "", 1)
+    return None if next(inside, None) is not None else from_records(rows)
+
+
 def tables(data: object) -> list[Table]:
     """Every table in parsed JSON or YAML, outermost first."""
     found = list(_find(data, _Spot()))
@@ -197,7 +217,7 @@ def _inside_each(labelled: Labelled, only: str | None, path: str, depth: int) ->
 def _inside_many(labelled: Labelled, path: str, depth: int) -> Iterator[Table]:
     """For each key, one table of the rows under it in all the records. Transcripts are passed over, to save time."""
     limits.check(depth, limits.NESTING, "levels of nesting")
-    sample = [record for _, record in labelled[:: len(labelled) // _SAMPLE]]
+    sample = [record for _, record in labelled[:: max(1, len(labelled) // _SAMPLE)]]
     for key in dict.fromkeys(key for record in sample for key, value in record.items() if _is_inner_table(value)):
         examples = [record[key] for record in sample if _is_inner_table(record.get(key))]
         if not (_only_wraps(sample[0]) or _has_figures(examples)):

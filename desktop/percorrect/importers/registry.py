@@ -38,7 +38,7 @@ def tools() -> tuple[Tool, ...]:
     return tuple(module.TOOL for module in (*harnesses, *tracers))
 
 
-class Reader:
+class Reader(records.Tabulator):
     """For one file. If it turns out to be a tool's, `tool` says whose, and `pieces` has what it holds."""
 
     def __init__(self, origin: Origin) -> None:
@@ -58,6 +58,11 @@ class Reader:
         self._is_plain = True
         rows = cost_benchmark.without_answers(data)
         return [records.from_records(rows, "Attempts")] if rows else records.tables(data)
+
+    def is_plain(self, data: object) -> bool:
+        """Whether records are no tool's."""
+        trial = Reader(Origin(self.origin.name, self.origin.beside))
+        return not (any(trial._take(tool, data) for tool in tools()) or cost_benchmark.without_answers(data))
 
     def take_export(self, table: Table) -> None:
         """Read a table's rows as records, if it is a tool's CSV export."""

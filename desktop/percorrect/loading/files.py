@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from percorrect import formats
 from percorrect.core import limits, progress
+from percorrect.core.content import Content, OnDisk
 from percorrect.core.errors import InputError, NoTable, OnlyAnIndex
 from percorrect.core.figures import count
 from percorrect.core.notices import Code, Level, Notice
@@ -32,6 +33,7 @@ from percorrect.loading.samples import Sample
 
 ENDINGS = "csv tsv txt html htm md xlsx xlsm xls ods json jsonl ndjson yaml yml parquet eval".split()  # noqa: SIM905
 PASTED = "Pasted table"
+_LARGE = 4 * limits.MEGABYTE
 
 
 class Copied(NamedTuple):
@@ -45,7 +47,8 @@ class Copied(NamedTuple):
 def open_paths(paths: Sequence[Path]) -> Document:
     """Files and folders as one document."""
     if len(paths) == 1 and not paths[0].is_dir():
-        return open_bytes(_read(paths[0]), paths[0].name, paths[0])
+        with _opened(paths[0]) as content:
+            return open_bytes(content, paths[0].name, paths[0])
     if saved := [path for path in paths if path.suffix == storage.ENDING]:
         rest = [path for path in paths if path not in saved]
         documents = [open_paths([path]) for path in saved] + ([open_paths(rest)] if rest else [])
@@ -62,32 +65,32 @@ def open_paths(paths: Sequence[Path]) -> Document:
     crowd, stems = Counter(name.parts[0] for name in names), Counter(name.stem for name in names)
     for number, (file, name) in enumerate(zip(files, names, strict=True), 1):
         progress.report(f"Reading file {number:,} of {len(files):,}")
-        data = _read(file)
-        limits.check(size := size + len(data), limits.FILE_BYTES, "bytes")
         if file.suffix == storage.ENDING:
             raise InputError(f"{file.name} is a saved document, which opens on its own.")
-        try:
-            reader = Reader(Origin(name.as_posix(), partial(_beside, file, beside)))
-            tables = _tables(data, reader)
-        except NoTable as error:
-            # A folder holds more than results; a file that the user named must be one.
-            if file in paths and not isinstance(error, OnlyAnIndex):
-                raise
-            skipped += [name.as_posix()] if not data.strip() else []
-            continue
+        reader = Reader(Origin(name.as_posix(), partial(_beside, file, beside)))
+        with _opened(file) as data:
+            limits.check(size := size + len(data), limits.FILE_BYTES, "bytes")
+            try:
+                identity, tables = _read_file(data, reader)
+            except NoTable as error:
+                # A folder holds more than results; a file that the user named must be one.
+                if file in paths and not isinstance(error, OnlyAnIndex):
+                    raise
+                skipped += [name.as_posix()] if not data[:_LARGE].strip() else []
+                continue
         if reader.tool:
             tasks = [piece.task for piece in reader.pieces[:2]]
             label = (
                 file_names.of_folder(name, root, tasks, crowd) if len(tasks) == 1 else file_names.of_file(name, stems)
             )
-            own = tool_logs.Logged(File.of(name.as_posix(), data), reader, label)
+            own = tool_logs.Logged(identity, reader, label)
             skipped += [] if logged.setdefault(own.file.sha256, own) is own else [name.as_posix()]
             continue
         labels = (
             file_names.of_file(name, stems),
             file_names.of_folder(name, root, file_names.only_row(tables[0]), crowd),
         )
-        one = sources.Opened(File.of(name.as_posix(), data), tables, *labels)
+        one = sources.Opened(identity, tables, *labels)
         if opened.setdefault(one.file.sha256 if sources.is_self_contained(tables[0]) else str(name), one) is not one:
             skipped.append(name.as_posix())
     title = paths[0].resolve().name if len(paths) == 1 else count(len(opened) + len(logged), "file")
@@ -108,19 +111,17 @@ def _is_of_use(source: Source) -> bool:
     return own.has_scores or source.beside is not None or (own.names_models and (own.has_prices or own.has_costs))
 
 
-def open_bytes(data: bytes, name: str, path: Path | None = None) -> Document:
+def open_bytes(data: Content, name: str, path: Path | None = None) -> Document:
     """One file's content as a document. A saved document or an exported workbook brings its assumptions."""
     limits.check(len(data), limits.FILE_BYTES, "bytes")
     with _naming(name):
-        if name.lower().endswith(storage.ENDING) or storage.is_document(data):
-            return storage.read(data, version_1.Tables)
-        if document := exported.read(data, name):
+        if name.lower().endswith(storage.ENDING) or storage.is_document(data[:100]):
+            return storage.read(data[:], version_1.Tables)
+        if data[:2] == b"PK" and (document := exported.read(data[:], name)):
             return document
-    # The checksum is worked out meanwhile, on another core.
-    with ThreadPoolExecutor(1) as beside:
-        file = beside.submit(File.of, name, data)
-        reader = Reader(Origin(name, partial(_beside, path, _parsed)))
-        return _document(_tables(data, reader), reader, file.result(), _model_named_by(path) or Path(name).stem)
+    reader = Reader(Origin(name, partial(_beside, path, _parsed)))
+    file, tables = _read_file(data, reader)
+    return _document(tables, reader, file, _model_named_by(path) or Path(name).stem)
 
 
 def open_sample(sample: Sample) -> Document:
@@ -143,7 +144,7 @@ def open_pasted(copied: Copied) -> Document:
         content, name = (html, "pasted.html") if use_html else (copied_text(copied), "")
         limits.check(len(content), limits.FILE_BYTES, "characters")
         reader = Reader(Origin(PASTED, lambda _: None))
-        tables = _noted(formats.read_text(content, name, reader.tabulate), reader)
+        tables = _noted(formats.read_text(content, name, reader), reader)
         # A page that shows code or a file lays its lines out as a table.
         if use_html and text.strip() and not reader.tool and not any(map(sources.scores, tables)):
             return open_pasted(Copied(text))
@@ -175,14 +176,31 @@ def _naming(name: str) -> Iterator[None]:
         raise type(error)(str(error) if str(error).startswith(name) else f"{name}: {error}") from error
 
 
-def _read(path: Path) -> bytes:
-    with _naming(path.name or str(path)):
-        try:
-            limits.check(path.stat().st_size, limits.FILE_BYTES, "bytes")
-            with path.open("rb") as file:
-                return file.read() if path.is_file() else file.read(limits.FILE_BYTES + 1)
-        except OSError as error:
-            raise InputError(f"{os.strerror(error.errno) if error.errno else error}.") from error
+@contextmanager
+def _opened(path: Path) -> Iterator[Content]:
+    """A large file is read as it is needed. A pipe cannot be."""
+    name = path.name or str(path)
+    try:
+        with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            with _naming(name):
+                limits.check(size, limits.FILE_BYTES, "bytes")
+            yield OnDisk(file, size) if size > _LARGE else file.read(-1 if path.is_file() else limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{name}: {os.strerror(error.errno) if error.errno else error}.") from error
+
+
+def _read_file(data: Content, reader: Reader) -> tuple[File, list[Table]]:
+    """A large file's checksum is worked out meanwhile, on another core."""
+    if len(data) <= _LARGE:
+        return File.of(reader.origin.name, data), _tables(data, reader)
+    beside = ThreadPoolExecutor(1)
+    file = beside.submit(File.of, reader.origin.name, data)
+    # If reading fails or is cancelled, closing the file ends that thread too.
+    beside.shutdown(wait=False)
+    tables = _tables(data, reader)
+    with _naming(reader.origin.name):
+        return file.result(), tables
 
 
 def _model_named_by(path: Path | None) -> str:
@@ -199,7 +217,7 @@ def _document(tables: list[Table], reader: Reader, file: File, label: str) -> Do
     return Document(tuple(sources.make_sources([opened], file.name)))
 
 
-def _tables(data: bytes, reader: Reader) -> list[Table]:
+def _tables(data: Content, reader: Reader) -> list[Table]:
     """A file's tables. If it is a tool's, the reader has its content instead."""
     name = reader.origin.name
     progress.report(f"Reading {name}")
@@ -207,11 +225,11 @@ def _tables(data: bytes, reader: Reader) -> list[Table]:
         if name.lower().endswith(".eval"):
             from percorrect.importers import inspect_ai
 
-            reader.tabulate(inspect_ai.unpack(data))
+            reader.tabulate(inspect_ai.unpack(data[:]))
             if not reader.tool:
                 raise InputError("It is not an Inspect log: its header names no task and model.")
             return []
-        return _noted(formats.read_bytes(data, name, reader.tabulate), reader)
+        return _noted(formats.read_bytes(data, name, reader), reader)
 
 
 def _noted(tables: list[Table], reader: Reader) -> list[Table]:
@@ -228,7 +246,8 @@ def _beside(path: Path | None, parse: Callable[[Path], object], name: str) -> ob
 
 
 def _parsed(path: Path) -> object:
-    return json_text.parse(_read(path).decode(errors="replace"))
+    with _opened(path) as data:
+        return json_text.parse(data[:].decode(errors="replace"))
 
 
 def _walk(folder: Path) -> Iterator[Path]:

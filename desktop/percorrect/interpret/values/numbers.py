@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from percorrect.core.table import Column, Floats, Mask
+from percorrect.core.table import Column, Floats, Ints, Mask
 from percorrect.interpret.values.cells import LARGEST, Figure, read_count, read_figure
 
 _UNSURE = r"(?:^|[^\d.,])[1-9]\d{0,2}[.,]\d{3}(?:$|[^\d.,%])"
@@ -63,23 +63,30 @@ def read_numbers(column: Column, mark: str | None) -> "Numbers":
 
 
 class Numbers:
-    """Each `Figure` field as an array."""
+    """Each `Figure` field as an array. They are worked out for the column's pooled texts, and spread over its cells."""
 
-    def __init__(self, column: Column, mark: str | None) -> None:
+    def __init__(self, cells: Column, mark: str | None) -> None:
+        # New Columns, so that the one that remembers this is not kept alive by it.
+        self._spread, column = Column(*cells.pieces).spread, cells.pooled()
         self._size = len(column)
-        self._dollar = self._percent = np.zeros(len(column), bool)
-        self._rows = np.flatnonzero(column.filled)
-        # A new Column, so that the one that remembers this is not kept alive by it.
-        self._plain = Column(column.take(self._rows).array)
+        self._dollar = self._percent = np.broadcast_to(False, len(column))
+        self._rows: Ints | slice = slice(None) if column.filled.all() else np.flatnonzero(column.filled)
+        self._plain = column if isinstance(self._rows, slice) else column.take(self._rows)
         values = self._plain.floats() if mark == "." or not self._plain.contains(".") else None
-        if values is None or not (abs(values) <= LARGEST).all():
+        if values is None or not -LARGEST <= values.min(initial=0) <= values.max(initial=0) <= LARGEST:
             values = self._strip_signs(column, mark)
-        self.value: Floats = np.full(len(column), np.nan)
-        self.value[self._rows] = np.where(abs(values) < 1 / LARGEST, 0, values)
-        self._odd_rows = np.flatnonzero(column.filled & np.isnan(self.value))
-        self._odd_codes, distinct = Column(column.take(self._odd_rows).array).coded
+        self._value: Floats = np.full(len(column), np.nan)
+        self._value[self._rows] = values
+        self._value[(self._value < 1 / LARGEST) & (self._value > -1 / LARGEST)] = 0
+        self._odd_rows = np.flatnonzero(column.filled & np.isnan(self._value))
+        self._odd_codes, distinct = column.take(self._odd_rows).coded
         self._odd = [read_count(text) if mark is None else read_figure(text, mark) for text in distinct.texts()]
-        self._scatter(self.value, "value")
+        self._scatter(self._value, "value")
+
+    @property
+    def value(self) -> Floats:
+        """Each cell's figure, or NaN."""
+        return self._spread(self._value)
 
     def _strip_signs(self, column: Column, mark: str | None) -> Floats:
         """Read cells that are plain but for a dollar sign, a percent sign or a decimal comma."""
@@ -100,7 +107,7 @@ class Numbers:
     def part(self, name: str) -> NDArray[Any]:
         """A field that plain cells do not have."""
         default = Figure._field_defaults[name]
-        return self._scatter(np.full(self._size, default, object if default == "" else None), name)
+        return self._spread(self._scatter(np.full(self._size, default, object if default == "" else None), name))
 
     def has(self, name: str) -> bool:
         """Whether any odd cell gives this field, which is cheaper to ask than `part`."""
@@ -109,7 +116,7 @@ class Numbers:
     @cached_property
     def percent(self) -> Mask:
         """Which cells have a percent sign."""
-        return self._scatter(self._percent.copy(), "percent")
+        return self._spread(self._scatter(self._percent.copy(), "percent"))
 
     def currencies(self) -> dict[str, Mask]:
         """The cells that show each currency."""
@@ -118,7 +125,7 @@ class Numbers:
         for currency in dict.fromkeys(filter(None, own)):
             cells = found.setdefault(currency, np.zeros(self._size, bool))
             cells[self._odd_rows] = (own == currency)[self._odd_codes]
-        return found
+        return {currency: self._spread(cells) for currency, cells in found.items()}
 
     @cached_property
     def decimals(self) -> Floats:
@@ -128,5 +135,6 @@ class Numbers:
         decimals = np.full(self._size, np.nan)
         decimals[self._rows] = printed
         scaled = np.flatnonzero(self._plain.test("match_substring", "e", ignore_case=True))
-        decimals[self._rows[scaled]] = [read_figure(text).decimals for text in self._plain.take(scaled).texts()]
-        return self._scatter(decimals, "decimals")
+        rows = np.arange(self._size)[self._rows][scaled]
+        decimals[rows] = [read_figure(text).decimals for text in self._plain.take(scaled).texts()]
+        return self._spread(self._scatter(decimals, "decimals"))
