@@ -31,7 +31,14 @@ def test_short_files(text, encoding):
     assert cells(text.encode(encoding)) == [line.split(",") for line in text.splitlines()]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("name", ["Modèle", "Müller-7B", "Søren", "Größe", "São", "naïve", "×2", "½", "a ± b"])
+@pytest.mark.parametrize("cost", ["1", "£1", "1 €"])
+def test_one_accent_among_many_figures(name, cost):
+    text = HEADER + "".join(f"gpt-{n},8{n % 10}%,0.{n}\n" for n in range(300)) + f"{name},50%,{cost}\n"
+    assert cells(text.encode("cp1252"))[-1] == [name, "50%", cost]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
 def test_the_first_accent_can_come_late(encoding):
     text = HEADER + f"{'a' * 100},50%,1\n" * 20_000 + "Modèle,88%,€1\n"
     assert cells(text.encode(encoding))[-1] == ["Modèle", "88%", "€1"]

@@ -16,6 +16,7 @@ from percorrect.catalog.identities import Identities
 from percorrect.catalog.logs import Billed, Ledger, named
 from percorrect.catalog.market import Market
 from percorrect.catalog.pricing import Origin, Quote, token_cost
+from percorrect.core.arrays import rows_where
 from percorrect.core.notices import Code, Level
 from percorrect.core.reasons import Reason, Why
 from percorrect.core.table import Floats, Ints, Mask
@@ -93,15 +94,15 @@ class _Biller:
         if not any(self._requests.models):
             return self._lines.entrant
         is_other = np.array(list(map(bool, self._requests.models)))[self._requests.model]
-        return np.where(is_other, len(self._log.entrants) + self._requests.model, self._lines.entrant)
+        return np.where(is_other, np.int32(len(self._log.entrants)) + self._requests.model, self._lines.entrant)
 
     def priced(self, logged: Floats) -> Floats:
         lines, market, size = self._lines, self._market, len(self._log.entrants)
         by_choice = np.full(size + len(self._helpers), bool(market.reprice))
         by_choice[list(self._own)] = True
-        is_repriced = by_choice[self._model]
+        is_repriced = by_choice[self._model] if by_choice.any() else np.zeros(len(logged), bool)
         if lines.tokens:
-            self._check(np.flatnonzero((lines.cost > 0) & ~is_repriced))
+            self._check(rows_where((lines.cost > 0) & ~is_repriced))
         if not (wanted := np.isnan(logged) | is_repriced).any():
             return logged
         cost, counted = logged.copy(), np.zeros(len(logged), bool)

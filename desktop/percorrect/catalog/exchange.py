@@ -19,8 +19,9 @@ from percorrect.interpret.readings import Answer, Entry, Option, Standing, Topic
 def currencies_of(facts: Board | Log) -> Counter[str]:
     """How many of a source's models have a cost in each currency."""
     if isinstance(facts, Log):
-        used = np.flatnonzero(np.bincount(facts.lines.currency[facts.lines.cost > 0]))
-        found = Counter({facts.lines.currencies[code]: len(facts.entrants) for code in used})
+        lines, paid = facts.lines, facts.lines.cost > 0
+        used = np.flatnonzero(np.bincount(lines.currency[paid]) if len(lines.currencies) > 1 else [paid.any()])
+        found = Counter({lines.currencies[code]: len(facts.entrants) for code in used})
     else:
         found = Counter(facts.costs.currency[facts.costs.amount > 0].tolist() if facts.costs else ())
     return Counter({code: times for code, times in found.items() if code not in ("", UNCLEAR)})

@@ -1,8 +1,7 @@
 """Attempts rolled up into candidates: everything paid, over the results that passed."""
 
 from dataclasses import dataclass, fields, replace
-from functools import partial
-from itertools import pairwise
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from percorrect.catalog import estimates, extras
 from percorrect.catalog.logs import Ledger
 from percorrect.core import limits
+from percorrect.core.arrays import Order, changes, combined, is_unknown, stable_order, totals
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.table import Floats, Ints, Mask, texts
 from percorrect.document.value import Document
@@ -28,13 +28,18 @@ _MOST_TRIES = 100
 class _Samples:
     """An entry for each repeat or chain of retries, in order of candidate and task."""
 
-    candidate: Ints
+    # Where each candidate's samples start, with the end of the last.
+    bounds: Ints
     task: Ints
     category: Ints
     # The first try that passed, from 0; -1 if none did.
     passing_try: Ints
     tries: Ints
     cost: Floats
+
+    def of_each(self, values: NDArray[Any]) -> list[NDArray[Any]]:
+        """A value for each sample, divided among the candidates."""
+        return np.split(values, self.bounds[1:-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +48,15 @@ class Categorised:
 
     names: list[str]
     category: Ints
-    results: TaskResults
+    _tasks: TaskResults
+    _cost_per_task: float
+
+    @cached_property
+    def results(self) -> TaskResults:
+        """With one sample a task."""
+        own, each = self._tasks, self._cost_per_task
+        multiples = own.costs / each if each > 0 else np.zeros(len(own.task))
+        return TaskResults(own.task, np.ones(len(own.task)), own.rates, multiples)
 
 
 def roll_up(log: Ledger, names: list[str], common_tasks: bool | None, findings: Findings) -> Candidates:
@@ -51,14 +64,14 @@ def roll_up(log: Ledger, names: list[str], common_tasks: bool | None, findings: 
     size, entrants = len(log.entrants), [own.entrant for own in log.entrants]
     limits.check(size, limits.CANDIDATES, "models")
     rows, missing = _fill_costs(log.attempts, names, findings)
-    samples = _samples(rows)
-    results = _by_task(samples, size)
+    samples = _samples(rows, size)
+    results = _by_task(samples)
     if (shared := _shared_tasks(results, entrants, common_tasks, findings)) is not None:
         keep = np.isin(rows.task, shared) | ~np.array([entrant.paired for entrant in entrants])[rows.entrant]
         rows = Attempts(**{item.name: getattr(rows, item.name)[keep] for item in fields(Attempts)})
         rows = replace(rows, sample=np.unique(rows.sample, return_inverse=True)[1])
-        samples = _samples(rows)
-        results = _by_task(samples, size)
+        samples = _samples(rows, size)
+        results = _by_task(samples)
     tried = np.array([own.samples.sum() for own in results])
     cost = np.array([own.costs.mean() for own in results])
     cost[[own.unusable is not None for own in log.entrants]] = np.nan
@@ -84,7 +97,7 @@ def roll_up(log: Ledger, names: list[str], common_tasks: bool | None, findings: 
             **missing,
             **_breakdown(rows, samples, cost, tried),
             **_curves(rows, samples, results),
-            **_by_category(samples, log.categories, cost),
+            **_by_category(samples, results, log.categories, cost),
         },
     )
 
@@ -105,32 +118,38 @@ def _fill_costs(rows: Attempts, names: list[str], findings: Findings) -> tuple[A
     return replace(rows, cost=np.where(missing, mean[rows.entrant], rows.cost)), marks
 
 
-def _samples(rows: Attempts) -> _Samples:
-    firsts = np.flatnonzero(rows.try_number == 0)
-    candidate, task = rows.entrant[firsts].astype(np.int64), rows.task[firsts]
-    order = np.argsort(candidate * (int(task.max()) + 1) + task, kind="stable")
-    candidate, task, firsts = candidate[order], task[order], firsts[order]
+def _samples(rows: Attempts, size: int) -> _Samples:
+    firsts: Order
     passing_try: Ints
     tries: Ints
-    if len(firsts) == len(rows.sample):
-        passing_try, tries, cost = rows.passed[firsts] - np.int8(1), np.ones(len(firsts), np.int8), rows.cost[firsts]
-    else:
+    if rows.try_number.any():
+        firsts = np.flatnonzero(rows.try_number == 0)
+        firsts = firsts[stable_order(combined(rows.entrant[firsts], rows.task[firsts]))]
         own, passes = rows.sample[firsts], np.flatnonzero(rows.passed)
         never = np.iinfo(np.int32).max
         earliest = np.full(len(firsts), never, np.int32)
-        np.minimum.at(earliest, rows.sample[passes], rows.try_number[passes])
+        np.minimum.at(earliest, rows.sample[passes], rows.try_number[passes].astype(np.int32, copy=False))
         passing_try = np.where(earliest == never, -1, earliest)[own]
         tries, cost = np.bincount(rows.sample)[own], np.bincount(rows.sample, rows.cost)[own].astype(float)
-    return _Samples(candidate, task, rows.category[firsts], passing_try, tries, cost)
+    else:
+        firsts = stable_order(combined(rows.entrant, rows.task))
+        passing_try, cost = rows.passed[firsts] - np.int8(1), rows.cost[firsts]
+        tries = np.ones(len(cost), np.int8)
+    bounds = np.searchsorted(rows.entrant[firsts], np.arange(size + 1, dtype=rows.entrant.dtype))
+    return _Samples(bounds, rows.task[firsts], rows.category[firsts], passing_try, tries, cost)
 
 
-def _by_task(samples: _Samples, size: int) -> list[TaskResults]:
-    candidate, task = samples.candidate, samples.task
-    starts = np.flatnonzero(np.r_[True, (task[1:] != task[:-1]) | (candidate[1:] != candidate[:-1])])
-    totals = [np.add.reduceat(values, starts, dtype=float) for values in (samples.passing_try >= 0, samples.cost)]
-    parts: list[NDArray[Any]] = [task[starts], np.diff(np.r_[starts, len(task)]).astype(float), *totals]
-    bounds = np.searchsorted(candidate[starts], np.arange(size + 1))
-    return [TaskResults(*(part[start:stop] for part in parts)) for start, stop in pairwise(bounds)]
+def _by_task(samples: _Samples) -> list[TaskResults]:
+    parts = (samples.of_each(values) for values in (samples.task, samples.passing_try, samples.cost))
+    return list(map(_of_one_by_task, *parts))
+
+
+def _of_one_by_task(task: Ints, passing_try: Ints, cost: Floats) -> TaskResults:
+    starts = np.flatnonzero(changes(task))
+    if len(starts) == len(task):
+        return TaskResults(task, np.ones(len(task)), (passing_try >= 0).astype(float), cost)
+    passes, paid = (np.add.reduceat(values, starts) for values in ((passing_try >= 0).astype(float), cost))
+    return TaskResults(task[starts], np.diff(starts, append=len(task)).astype(float), passes, paid)
 
 
 def _shared_tasks(
@@ -158,41 +177,51 @@ def _shared_tasks(
 
 def _breakdown(rows: Attempts, samples: _Samples, cost: Floats, tried: Floats) -> dict[str, Floats]:
     def total(values: NDArray[Any]) -> Floats:
-        return np.bincount(rows.entrant, values, len(cost)).astype(float)
+        return totals(rows.entrant, values, len(cost))
 
     def share_of_samples(which: Mask) -> Floats:
-        return np.bincount(samples.candidate, which, len(cost)) / tried
+        return np.array([np.count_nonzero(own) for own in samples.of_each(which)]) / tried
 
-    spend = np.where(np.isnan(cost), np.nan, total(rows.cost))
+    by_outcome = totals(rows.entrant * np.int32(2) + rows.passed, rows.cost, 2 * len(cost)).reshape(-1, 2)
+    spend = np.where(np.isnan(cost), np.nan, by_outcome.sum(axis=1))
     found = {
-        extras.FAILED_SPEND: total(np.where(rows.passed, 0, rows.cost)) / spend,
-        extras.DEAR_TASK: _quantile(samples.candidate, samples.cost, 0.9) / cost,
+        extras.FAILED_SPEND: by_outcome[:, 0] / spend,
+        extras.DEAR_TASK: _quantiles(samples.of_each(samples.cost), 0.9) / cost,
     }
     if rows.try_number.any():
         found[extras.FIRST_TRY] = share_of_samples(samples.passing_try == 0)
         found[extras.RETRIED] = share_of_samples(samples.tries > 1)
-    if not np.isnan(rows.wasted).all():
+    if not is_unknown(rows.wasted):
         found[extras.WASTED_SPEND] = total(rows.wasted * rows.cost) / spend
-    if not np.isnan(rows.latency).all():
-        order = np.argsort(rows.entrant, kind="stable")
-        found[extras.LATENCY] = _quantile(rows.entrant, rows.latency[order], 0.5)
-    if not np.isnan(rows.input_tokens).all():
+    if not is_unknown(rows.latency):
+        order = stable_order(rows.entrant)
+        starts = np.flatnonzero(changes(rows.entrant[order]))
+        found[extras.LATENCY] = _quantiles(np.split(rows.latency[order], starts[1:]), 0.5)
+    if not is_unknown(rows.input_tokens):
         sent = total(np.nan_to_num(rows.input_tokens))
         found[extras.CACHED] = total(np.nan_to_num(rows.cached_tokens)) / np.where(sent > 0, sent, np.nan)
     return found
 
 
-def _quantile(candidate: Ints, values: Floats, share: float) -> Floats:
-    """A quantile of each candidate's known values, which come in order of candidate."""
-    known = (own[~np.isnan(own)] for own in np.split(values, np.cumsum(np.bincount(candidate))[:-1]))
-    return np.array([np.quantile(own, share) if len(own) else np.nan for own in known])
+def _quantiles(each: list[Floats], share: float) -> Floats:
+    """A quantile of each candidate's known values."""
+    return np.array([_quantile(own[~np.isnan(own)] if np.isnan(own).any() else own.copy(), share) for own in each])
+
+
+def _quantile(values: Floats, share: float) -> float:
+    """As `np.quantile` gives it, which is several times slower. The values are reordered."""
+    if not len(values):
+        return np.nan
+    below, part = divmod(share * (len(values) - 1), 1)
+    values.partition(int(below))
+    low = values[int(below)]
+    return float(low + part * (values[int(below) + 1 :].min() - low) if part else low)
 
 
 def _curves(rows: Attempts, samples: _Samples, results: list[TaskResults]) -> dict[str, NDArray[Any]]:
     """Success and spend within each number of tries, for candidates that were retried or repeated."""
-    size = len(results)
-    candidate, passing = samples.candidate, samples.passing_try
-    longest = np.minimum(np.maximum.reduceat(samples.tries, np.searchsorted(candidate, np.arange(size))), _MOST_TRIES)
+    size, passing = len(results), samples.passing_try
+    longest = np.minimum(np.maximum.reduceat(samples.tries, samples.bounds[:-1]), _MOST_TRIES)
     success, spend = np.full(size, None, object), np.full(size, None, object)
     if (most := int(longest.max())) > 1:
 
@@ -200,6 +229,7 @@ def _curves(rows: Attempts, samples: _Samples, results: list[TaskResults]) -> di
             cells = np.bincount(owner * (most + 1) + np.minimum(place, most), weights, size * (most + 1))
             return cells.reshape(size, -1).cumsum(axis=1).astype(float)
 
+        candidate = np.repeat(np.arange(size), np.diff(samples.bounds))
         passes = running(candidate[passing >= 0], passing[passing >= 0], None)
         paid = running(rows.entrant.astype(np.int64), rows.try_number, rows.cost)
     for row, own in enumerate(results):
@@ -215,14 +245,19 @@ def _curves(rows: Attempts, samples: _Samples, results: list[TaskResults]) -> di
     return {confidence.MEASURED_SUCCESS: success, confidence.MEASURED_SPEND: spend} if measured else {}
 
 
-def _by_category(samples: _Samples, categories: list[str], cost: Floats) -> dict[str, NDArray[Any]]:
+def _by_category(
+    samples: _Samples, results: list[TaskResults], categories: list[str], cost: Floats
+) -> dict[str, NDArray[Any]]:
     if not any(categories):
         return {}
-    # A task that is filed under two categories counts in each by its own samples.
-    pairs = replace(samples, task=samples.task.astype(np.int64) * len(categories) + samples.category)
     found = []
-    for own, each in zip(_by_task(pairs, len(cost)), cost, strict=True):
-        task, category = np.divmod(own.task, len(categories))
-        multiples = own.costs / each if each > 0 else np.zeros(len(task))
-        found.append(Categorised(categories, category, TaskResults(task, np.ones(len(task)), own.rates, multiples)))
+    parts = (samples.of_each(values) for values in (samples.task, samples.category, samples.passing_try, samples.cost))
+    for own, each, task, category, passing_try, paid in zip(results, cost, *parts, strict=True):
+        starts = changes(task)
+        if (changes(category) & ~starts).any():
+            # A task that is filed under two categories counts in each by its own samples.
+            pairs = combined(task, category)
+            own, starts = _of_one_by_task(pairs, passing_try, paid), changes(pairs)
+            own = replace(own, task=task[starts])
+        found.append(Categorised(categories, category[starts], own, each))
     return {extras.CATEGORIES: texts(found)}

@@ -42,10 +42,10 @@ def masked_column(column: Column) -> Column:
     """The same for every cell. A column with nothing to hide is given back as it is."""
 
     def mask() -> Column | None:
-        codes, distinct = column.coded
+        distinct = column.distinct
         suspects = np.flatnonzero(distinct.test("match_substring_regex", _SUSPECT))
         if not len(suspects):
             return None
-        return distinct.put(suspects, Column.of(map(masked, distinct.take(suspects).texts()))).take(codes)
+        return distinct.put(suspects, Column.of(map(masked, distinct.take(suspects).texts()))).take(column.coded[0])
 
     return column.memo("masked", mask) or column

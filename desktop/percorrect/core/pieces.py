@@ -78,7 +78,7 @@ class Piece:
         if not (len(self.texts) and data):
             return np.empty(0, np.uint8), np.zeros(len(self.texts) + 1, np.int64)
         starts = np.frombuffer(offsets, np.int64, len(self.texts) + 1, self.texts.offset * 8)
-        return np.frombuffer(data, np.uint8)[starts[0] : starts[-1]], starts - starts[0]
+        return np.frombuffer(data, np.uint8)[starts[0] : starts[-1]], starts - starts[0] if starts[0] else starts
 
 
 def joined(pieces: list[Piece]) -> Piece:

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from percorrect.core import context
+from percorrect.core.arrays import everywhere
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.pieces import FEW, TEXT, Piece, joined, to_arrow, to_numpy
 from percorrect.core.reasons import Reason
@@ -140,6 +141,14 @@ class Column:
         """A column of the texts that the cells share. `spread` gives each cell what was found for its text."""
         return Column(*(Piece(piece.texts) for piece in self.pieces))
 
+    def pooled_at(self, rows: Ints) -> Ints:
+        """Where these rows' texts are among the pooled ones. The rows must ascend."""
+        among, found, used = np.split(rows, np.searchsorted(rows, self._starts[1:-1])), [], 0
+        for piece, own, start in zip(self.pieces, among, self._starts, strict=False):
+            found.append((own - start if piece.picks is None else piece.picks[own - start]) + np.int64(used))
+            used += len(piece.texts)
+        return np.concatenate(found)
+
     def spread(self, values: NDArray[Any]) -> NDArray[Any]:
         """From a value for each of the pooled texts, one for each cell."""
         if len(values) == len(self):
@@ -149,8 +158,8 @@ class Column:
         spread, used = np.empty(len(self), values.dtype), 0
         for piece, (start, stop) in zip(self.pieces, pairwise(self._starts), strict=True):
             own = values[used : (used := used + len(piece.texts))]
-            if piece.picks is None:
-                spread[start:stop] = own
+            if piece.picks is None or (own.dtype == bool and own.all() == own.any()):
+                spread[start:stop] = own if piece.picks is None else own[0]
             else:
                 own.take(piece.picks, out=spread[start:stop], mode="clip")
         return spread
@@ -201,8 +210,8 @@ class Column:
     @cached_property
     def filled(self) -> Mask:
         """Which cells are not empty. Where all are, the mask takes no memory."""
-        filled = self._each(lambda texts: to_numpy(pc.binary_length(texts), np.int64) > 0)
-        return np.broadcast_to(True, len(self)) if filled.all() else self.spread(filled)
+        filled = np.concatenate([np.diff(piece.utf8()[1]) > 0 for piece in self.pieces])
+        return everywhere(len(self)) if filled.all() else self.spread(filled)
 
     @cached_property
     def distinct(self) -> Column:
@@ -231,10 +240,9 @@ class Column:
     @cached_property
     def sample(self) -> list[str]:
         """Up to 200 filled cells, spread over the column."""
-        rows = None if self.filled.all() else np.flatnonzero(self.filled)
-        size = len(self if rows is None else rows)
+        size = int(np.count_nonzero(self.filled))
         places = np.unique(np.random.default_rng(0).integers(size, size=200)) if size > 200 else np.arange(size)
-        return self.take(places if rows is None else rows[places]).texts()
+        return self.take(places if size == len(self) else np.flatnonzero(self.filled)[places]).texts()
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Work that depends only on this column, done once and dropped with it."""
@@ -243,10 +251,21 @@ class Column:
         return cast(T, self._memo[key])
 
 
+def any_filled(columns: Sequence[Column]) -> Mask:
+    """The rows that have a cell in any of these columns, of which there is at least one."""
+    filled = columns[0].filled.copy()
+    for column in columns[1:]:
+        if filled.all():
+            break
+        filled |= column.filled
+    return filled
+
+
 def _may_be_padded(piece: Piece) -> bool:
     data, starts = piece.utf8()
     # As signed bytes, every space and every byte of a wider character is at most 32.
-    return len(data) > 0 and data.view(np.int8).take(np.r_[starts, starts - 1], mode="wrap").min() <= 32
+    signed = data.view(np.int8)
+    return bool(signed.min(initial=127) <= 32 and signed.take(np.r_[starts, starts - 1], mode="wrap").min() <= 32)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from percorrect.core.arrays import every_row
 from percorrect.core.table import Column, Ints, Table
 
 # The row id under which a header's edits are kept.
@@ -70,6 +71,8 @@ class Cells:
 
     def row_ids(self) -> Ints:
         """The id of the row at each position."""
+        if self.rows == ((0, self.size[0]),):
+            return every_row(self.size[0])
         return np.concatenate([np.arange(*span, dtype=np.int32) for span in self.rows or ((0, 0),)])
 
     def original(self, row: int, column: int) -> str:

@@ -31,10 +31,14 @@ def measured(candidates: Candidates, formula: Floats, confidence: float) -> tupl
 
 def pass_at_k(samples: Floats, passes: Floats, most: int) -> list[float]:
     """The unbiased chance of a pass within 1 to `most` repeats, averaged over tasks."""
+    # Tasks with the same counts are worked out together.
+    base = samples.max() + 1
+    kinds, tasks = np.unique(samples * base + passes, return_counts=True)
+    samples, passes = np.divmod(kinds, base)
     failures, all_fail, curve = samples - passes, np.ones(len(samples)), []
     for drawn in range(most):
         # A task with fewer repeats than this keeps its last value.
         left = samples - drawn
         all_fail *= np.where(left > 0, np.maximum(failures - drawn, 0) / np.maximum(left, 1), 1)
-        curve.append(float(1 - all_fail.mean()))
+        curve.append(float(1 - np.average(all_fail, weights=tasks)))
     return curve

@@ -71,7 +71,7 @@ def _worded(columns: Columns) -> list[int]:
 
 
 def _names_recur(columns: Columns, times: float = 1) -> bool:
-    return Role.NAME in columns and len(columns.grid) > times * len(columns[Role.NAME].coded[1])
+    return Role.NAME in columns and len(columns.grid) > times * len(columns[Role.NAME].distinct)
 
 
 def _fates(
@@ -117,7 +117,7 @@ def _fates(
 
 def _are_own_files(cells: Cells, column: int, source: Source) -> bool:
     names = {file.name for file in source.files}
-    return all(name in names for name in cells.table.columns[column].coded[1].texts()[: len(names) + 1])
+    return all(name in names for name in cells.table.columns[column].distinct.texts()[: len(names) + 1])
 
 
 def _saved_source(document: Document, source: Source, left_out: list[str]) -> Source:

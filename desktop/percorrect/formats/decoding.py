@@ -33,7 +33,8 @@ def _telling(content: Content) -> bytes:
         return head
     stretches = (place for place, block in enumerate(blocks(content, _STRETCH)) if not block.isascii())
     start = next(stretches, len(content)) * _STRETCH
-    return b" ".join(dict.fromkeys(_FOREIGN_WORD.findall(content[max(start - 100, 0) : start + 2 * _STRETCH])))
+    # Joined by spaces, a lone € or £ would pass for a Cyrillic word.
+    return b"\t".join(dict.fromkeys(_FOREIGN_WORD.findall(content[max(start - 100, 0) : start + 2 * _STRETCH])))
 
 
 def as_utf8(content: Content, encoding: str, size: int) -> Iterator[bytes]:

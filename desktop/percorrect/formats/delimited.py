@@ -16,7 +16,7 @@ from percorrect.core import limits, progress
 from percorrect.core.errors import InputError
 from percorrect.core.table import Column, Ints, Table
 from percorrect.formats import layout, sections
-from percorrect.formats.text import Text, composed, decoded, last_line_end, read_ahead
+from percorrect.formats.text import Text, composed, decoded, read_ahead
 
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=(.)"?[^\w\r\n]*[\r\n]+', re.I)
@@ -51,7 +51,7 @@ def read(text: Text) -> list[Table]:
     separator = declared[1] if declared else _separator(text.start[:65536], _SEPARATORS)
     grid = _Grid(separator)
     try:
-        grid.read(text.pieces(_last_row_end), len(declared[0].encode()) if declared else 0)
+        grid.read(text.pieces(quoted=True), len(declared[0].encode()) if declared else 0)
     except csv.Error as error:
         raise InputError(f"It is not readable as CSV: {error}.") from error
     tables = sections.from_columns(grid.columns(), widths=np.concatenate(grid.widths))
@@ -126,16 +126,6 @@ class _Grid:
             Column.concat([part[place] if place < len(part) else Column.repeat("", size) for part, size in parts])
             for place in range(max(map(len, self._parts)))
         ]
-
-
-def _last_row_end(data: bytes) -> int:
-    """The last line end that is outside quotation marks. After a stray mark there is none, and any will do."""
-    end = last = last_line_end(data)
-    is_quoted = b'"' in data and data.count(b'"', 0, end) % 2
-    while is_quoted and end:
-        line, end = end, data.rfind(b"\n", 0, end - 1) + 1
-        is_quoted = not data.count(b'"', end, line) % 2
-    return end or last
 
 
 def _without_padding(rows: list[list[str]]) -> list[list[str]]:

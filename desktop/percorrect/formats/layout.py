@@ -9,9 +9,10 @@ from itertools import zip_longest
 import numpy as np
 
 from percorrect.core import context, currencies, layout_words, limits
+from percorrect.core.arrays import rows_where
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.reasons import Reason, Why
-from percorrect.core.table import LEVEL, Column, Ints, Mask, Table
+from percorrect.core.table import LEVEL, Column, Ints, Mask, Table, any_filled
 
 _LOOK_AHEAD = 60
 _MOST_LEVELS = 3
@@ -67,8 +68,8 @@ def from_columns(
     if not columns:
         return Table((), ())
     limits.check_shape(len(columns[0]), len(columns))
-    keep: Mask = np.logical_or.reduce([column.filled for column in columns])
-    used = np.flatnonzero(keep)
+    keep = any_filled(columns)
+    used = rows_where(keep)
     if not len(used):
         return Table((), ())
     top = _rows(columns, used[:_LOOK_AHEAD])
@@ -78,7 +79,7 @@ def from_columns(
         keep[_rows_like(columns, row)] = False
     footnotes = _drop_footnotes(columns, keep)
     notes = _drop_summaries(columns, keep)
-    rows = np.flatnonzero(keep)
+    rows = rows_where(keep)
     flaws = {} if widths is None or not len(rows) else _flaws(columns, rows, widths, used[first:end])
     headers = _join_levels(top[first:end]) or [""] * len(columns)
     titles = [" ".join(filter(None, row)) for row in top[:first]]
@@ -107,6 +108,8 @@ def _rows(columns: Sequence[Column], rows: Ints) -> list[tuple[str, ...]]:
 
 def _flaws(columns: Sequence[Column], rows: Ints, widths: Ints, header: Ints) -> dict[int, Reason]:
     """Rows with too many cells, as when a comma in $2,059 is not quoted."""
+    if len(header) and widths.max() <= widths[header].max():
+        return {}
     usual = int(np.bincount(widths[rows]).argmax())
     width = int(widths[header].max()) if len(header) else usual
     # Empty cells at the end are harmless, unless they were pushed there: then the row alone has them.
@@ -250,15 +253,17 @@ def _rows_like(columns: Sequence[Column], row: Sequence[str]) -> Ints:
     for column, cell in zip(columns, row, strict=True):
         if cell and (rows is None or len(rows)):
             part = column if rows is None else column.take(rows)
-            same = np.flatnonzero(part.measure("binary_length") == len(cell.encode()))
-            same = same[part.take(same).test("starts_with", cell, ignore_case=True)]
+            texts = part.pooled()
+            is_same = texts.measure("binary_length") == len(cell.encode())
+            is_same[is_same] = texts.take(np.flatnonzero(is_same)).test("starts_with", cell, ignore_case=True)
+            same = np.flatnonzero(part.spread(is_same))
             rows = same if rows is None else rows[same]
     return np.empty(0, np.int64) if rows is None else rows
 
 
 def _last_rows(columns: Sequence[Column], keep: Mask) -> Iterator[tuple[int, list[str]]]:
     """The place and the filled cells of each row that may be a summary or a footnote, from the bottom up."""
-    places = np.flatnonzero(keep)
+    places = rows_where(keep)
     backwards = (places if len(places) <= HAND_MADE_ROWS else places[-8:])[::-1]
     for place, row in zip(backwards.tolist(), _rows(columns, backwards), strict=True):
         yield place, list(filter(None, row))

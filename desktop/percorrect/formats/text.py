@@ -23,9 +23,14 @@ _WORKERS = min(os.cpu_count() or 1, 4)
 _LONGEST_LABEL = 400
 
 
-def last_line_end(data: bytes) -> int:
-    """Where the last whole line ends, or 0."""
-    return data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
+def _last_end(block: bytes, marks_before: int | None) -> int:
+    """Where the last whole row ends, or 0. After a stray quotation mark none seems to, and any line's end will do."""
+    end = last = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
+    is_quoted = marks_before is not None and (marks_before + (b'"' in block and block.count(b'"', 0, end))) % 2
+    while is_quoted and end:
+        line, end = end, block.rfind(b"\n", 0, end - 1) + 1
+        is_quoted = not block.count(b'"', end, line) % 2
+    return end or last
 
 
 class Text:
@@ -38,19 +43,18 @@ class Text:
         """In the file's own bytes."""
         return len(self._content)
 
-    def pieces(self, last_end: Callable[[bytes], int] = last_line_end) -> Iterator[bytes]:
-        """As UTF-8, from the start. A piece ends where `last_end` finds that a row does."""
+    def pieces(self, *, quoted: bool = False) -> Iterator[bytes]:
+        """As UTF-8, from the start. Each ends with a line and, if cells may be `quoted`, outside quotation marks."""
         blocks = decoding.as_utf8(self._content, self._encoding, _PIECE)
-        held = [next(blocks, b"").removeprefix(b"\xef\xbb\xbf")]
-        for block in blocks:
-            # A row that is longer than a block is gathered first, so that it is not searched again and again.
-            if last_line_end(held[-1]):
-                data = b"".join(held)
-                end = last_end(data)
-                yield colours.removed_from_bytes(data[:end])
-                held = [data[end:]]
-            held.append(block)
-        yield colours.removed_from_bytes(b"".join(held))
+        held: list[bytes] = []
+        block = next(blocks, b"").removeprefix(b"\xef\xbb\xbf")
+        for following in blocks:
+            if end := _last_end(block, sum(own.count(b'"') for own in held) if quoted else None):
+                yield colours.removed_from_bytes(b"".join([*held, memoryview(block)[:end]]))
+                held.clear()
+            held.append(block[end:])
+            block = following
+        yield colours.removed_from_bytes(b"".join([*held, block]))
 
     @cached_property
     def start(self) -> str:

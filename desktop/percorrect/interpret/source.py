@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from percorrect.core.arrays import rows_where
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.roles import PRICE_ROLES, Role
-from percorrect.core.table import Table
+from percorrect.core.table import Table, any_filled
 from percorrect.document.cells import Cells
 from percorrect.document.sources import Sheet, Source
 from percorrect.interpret import calculated, masking
@@ -57,8 +58,8 @@ def columns_of(sheet: Sheet, index: int = 0) -> tuple[Grid, tuple[int, int] | No
     assigned = roles.assign(shaped.titles, shaped.column, sheet.roles, sheet.benchmark)
     if assigned.is_run:
         sheet, shaped = masking.without_credentials(sheet, shaped, assigned)
-    filled = [shaped.column(column).filled for column in assigned.columns.values()]
-    rows = np.flatnonzero(np.logical_or.reduce(filled)) if filled else np.empty(0, np.intp)
+    used = [shaped.column(column) for column in assigned.columns.values()]
+    rows = rows_where(any_filled(used)) if used else np.empty(0, np.intp)
     return grid, long, Columns(sheet, shaped, assigned, rows, Answers(index, shaped))
 
 

@@ -92,7 +92,7 @@ def _merged(members: list[Table]) -> list[Table]:
 def _with_named_keys(table: Table) -> Table:
     """A nested log with its levels of keys headed as what they are: the model, the task, the trial."""
     levels = [table.headers.index(header) for header in (OUTER_KEY, _OWN_KEY, KEY) if header in table.headers]
-    values = {place: table.columns[place].coded[1].sample for place in levels}
+    values = {place: table.columns[place].distinct.sample for place in levels}
     titles = {place: headers.kind_of_keys(values[place]) for place in levels}
     # One key above everything, such as "results", names nothing.
     unnamed = [place for place in levels if not titles[place] and len(values[place]) > 1]

@@ -25,11 +25,11 @@ def settle_names(columns: Columns, findings: Findings) -> None:
         findings.decide(Topic.NAME, Standing.OPEN, Notice(Level.QUESTION, Code.WHICH_NAME), others=others)
         return
     column, standing, notice = columns.id(Role.NAME), Standing.SETTLED, None
-    distinct = len(columns[Role.NAME].coded[1])
+    distinct = len(columns[Role.NAME].distinct)
     rivals = [
         other
         for other in columns.roles.others.get(Role.NAME, ())
-        if len(columns.grid.column(other).coded[1]) >= distinct
+        if len(columns.grid.column(other).distinct) >= distinct
     ]
     if Role.NAME in columns.roles.guessed and rivals:
         is_proved = headers.look_like_models(columns[Role.NAME].sample) or column == next(iter(columns.grid.titles))

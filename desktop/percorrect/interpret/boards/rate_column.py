@@ -113,13 +113,13 @@ def _as_likely(columns: Columns, header: str, named: list[int], plausible: list[
 def _is_open(columns: Columns, column: int) -> bool:
     """Whether a column is unused and tells the rows apart."""
     cells = columns.grid.column(column).take(columns.rows[:1000])
-    is_constant = len(cells) > 2 and len(cells.coded[1]) == 1
+    is_constant = len(cells) > 2 and len(cells.distinct) == 1
     return columns.roles.of(column) is None and bool(cells.filled.any()) and not is_constant
 
 
 def _any_measure(columns: Columns, possible: list[int]) -> list[Option]:
     """These columns as the rate, and where names recur as in a log, columns of yes and no as the outcome."""
-    recur = Role.NAME not in columns or 2 * len(columns[Role.NAME].coded[1]) <= len(columns.grid)
+    recur = Role.NAME not in columns or 2 * len(columns[Role.NAME].distinct) <= len(columns.grid)
     samples = {column: columns.grid.column(column).sample for column in columns.grid.titles if recur}
     binary = [
         c for c, cells in samples.items() if cells and {outcomes.read_score(cell) for cell in set(cells)} <= {0, 1}

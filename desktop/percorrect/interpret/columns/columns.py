@@ -1,9 +1,11 @@
 """A table's columns by their roles."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from percorrect.core.roles import Role
 from percorrect.core.table import Column, Ints, Mask
@@ -13,16 +15,19 @@ from percorrect.interpret.columns.grid import Grid
 from percorrect.interpret.columns.roles import Roles
 from percorrect.interpret.values import headers
 
+Array = TypeVar("Array", bound=NDArray[Any])
+
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """Columns cover every row, so that scales are settled for the whole of them; `rows` are those to rank."""
+    """Columns cover every row, so that scales are settled for the whole of them; `rows`, ascending, are to rank."""
 
     sheet: Sheet
     grid: Grid
     roles: Roles
     rows: Ints
     answers: Answers
+    _kept: dict[Role, Column] = field(default_factory=dict, init=False)
 
     def __contains__(self, role: Role) -> bool:
         return role in self.roles.columns
@@ -48,7 +53,21 @@ class Columns:
 
     def kept(self, role: Role) -> Column:
         """A role's cells in the rows to rank, all empty if no column has the role."""
-        return self[role].take(self.rows) if role in self else Column.repeat("", len(self.rows))
+        if role not in self:
+            return Column.repeat("", len(self.rows))
+        if len(self.rows) < len(self.grid) and role not in self._kept:
+            self._kept[role] = self[role].take(self.rows)
+        return self._kept.get(role, self[role])
+
+    def ranked(self, values: Array) -> Array:
+        """Of a value for every row, those of the rows to rank. Where that is all of them, it is the same array."""
+        return values if len(values) == len(self.rows) else cast(Array, values[self.rows])
+
+    def mask(self) -> Mask:
+        """Which of all the rows are to be ranked."""
+        mask = np.zeros(len(self.grid), bool)
+        mask[self.rows if len(self.rows) < len(mask) else slice(None)] = True
+        return mask
 
     def edited(self, role: Role) -> Mask:
         """Which of a role's cells the user changed."""
@@ -67,8 +86,8 @@ class Columns:
         """Which of the rows to rank have a cell in this role that passes a test."""
         if role not in self:
             return np.zeros(len(self.rows), bool)
-        codes, distinct = self.kept(role).coded
-        return np.array([test(cell) for cell in distinct.texts()], bool)[codes]
+        cells = self.kept(role)
+        return cells.by_distinct(np.array([test(cell) for cell in cells.distinct.texts()], bool))
 
     def is_chosen(self, role: Role) -> bool:
         """Whether the buyer gave the role to its column."""

@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 
+from percorrect.core.arrays import changes, combined
 from percorrect.core.reasons import Reason
 from percorrect.core.table import Column, Ints, Mask
 from percorrect.document.cells import HEADER, Cells
@@ -39,12 +40,15 @@ class Grid:
 
     def edited(self, column: int | None) -> Mask:
         """Which of a column's cells the user changed."""
-        return np.isin(self.ids, list(self.cells.edits.get(column, ())) if column is not None else [])
+        edits = self.cells.edits.get(column) if column is not None else None
+        return np.isin(self.ids, list(edits)) if edits else np.zeros(len(self), bool)
 
     def flaws(self) -> dict[int, Reason]:
         """Rows whose cells may be under the wrong headers, by position, until the user has corrected them."""
         flawed = self.cells.table.flaws
-        corrected = {row for edits in self.cells.edits.values() for row in edits} if flawed else set()
+        if not flawed:
+            return {}
+        corrected = {row for edits in self.cells.edits.values() for row in edits}
         rows = np.flatnonzero(np.isin(self.ids, list(flawed.keys() - corrected)))
         return {row: flawed[self.ids[row]] for row in rows.tolist()}
 
@@ -62,15 +66,11 @@ class Grid:
 
     def has(self, column: int, values: Sequence[str]) -> Mask:
         """The rows that have one of these values in a column."""
-        codes, distinct = self.column(column).coded
-        wanted = {value.casefold() for value in values}
-        return np.array([text.casefold() in wanted for text in distinct.texts()], bool)[codes]
+        cells, wanted = self.column(column), {value.casefold() for value in values}
+        return cells.by_distinct(np.array([text.casefold() in wanted for text in cells.distinct.texts()], bool))
 
 
 def combinations(columns: Sequence[Column], rows: Ints | None = None) -> int:
     """How many different rows these columns have."""
-    key = np.zeros(len(columns[0]), np.int64)
-    for column in columns:
-        key = key * 1_000_003 + column.coded[0]
-    key = key if rows is None else key[rows]
-    return int(np.count_nonzero(np.diff(np.sort(key)))) + bool(len(key))
+    key = combined(*(column.coded[0] for column in columns))
+    return int(np.count_nonzero(changes(np.sort(key if rows is None else key[rows]))))

@@ -26,7 +26,7 @@ _MOST_CURRENCIES = 1000
 class Amounts(NamedTuple):
     """For every row of a table."""
 
-    # In whole units of the currency.
+    # In whole units of the currency. It may be the column's own array, which must not be changed.
     value: Floats
     # What the printed figure was divided by.
     divisor: Floats
@@ -65,17 +65,21 @@ def read_amounts(columns: Columns, findings: Findings, column: int) -> Amounts:
     )
     shown = figures.currencies()
     codes, signs = read_currencies(columns, findings, column, shown, figures.value > 0)
-    divisor = np.array([100.0 if sign == CENTS else 1.0 for sign in signs])[codes]
+    divisor = np.broadcast_to(1.0, len(codes))
+    if is_scaled := CENTS in signs:
+        divisor = np.array([100.0 if sign == CENTS else 1.0 for sign in signs])[codes]
     if (multiple := units.multiple(header)) != 1:
         # An amount that the user types with its sign is the whole amount.
-        divisor /= np.where(columns.grid.edited(column) & np.any(list(shown.values()), axis=0), 1, multiple)
+        is_whole = columns.grid.edited(column) & np.any(list(shown.values()), axis=0)
+        divisor, is_scaled = divisor / np.where(is_whole, 1, multiple), True
         findings.tell(Level.ASSUMPTION, Code.MULTIPLIED, column=columns.grid.title(column), multiple=multiple)
-    wrong = (figures.value < 0) | figures.percent
-    findings.flag(column, cells, figures.value < 0, Why.NEGATIVE)
+    wrong = figures.negative | figures.percent
+    findings.flag(column, cells, figures.negative, Why.NEGATIVE)
     findings.flag(column, cells, wrong, Why.NOT_MONEY)
     whole = "EUR" if "eur" in header.lower() or "€" in header else "USD"
     named = np.array([whole if sign == CENTS else sign for sign in signs], object)
-    return Amounts(np.where(wrong, np.nan, figures.value / divisor), divisor, codes, named)
+    value = np.where(wrong, np.nan, figures.value / divisor) if is_scaled or wrong.any() else figures.value
+    return Amounts(value, divisor, codes, named)
 
 
 def read_currencies(

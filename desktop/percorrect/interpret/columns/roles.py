@@ -132,7 +132,7 @@ def _name(survey: Survey) -> None:
         survey.take(Role.NAME, known or [column for column in worded[:1] if not survey.titles[column]], guessed=True)
     else:
         survey.take(Role.NAME, [column for column in survey.free if survey.titles[column] == KEY])
-        worded.sort(key=lambda column: (column not in known, -len(survey.cells(column).coded[1])))
+        worded.sort(key=lambda column: (column not in known, -len(survey.cells(column).distinct)))
         survey.take(Role.NAME, worded, guessed=True)
         _promote(survey, Role.EFFORT)
 

@@ -2,8 +2,7 @@
 
 from itertools import islice
 
-import numpy as np
-
+from percorrect.core.arrays import rows_where
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.table import Ints, Mask
 from percorrect.interpret.columns.answers import MOST_OPTIONS
@@ -15,20 +14,19 @@ from percorrect.interpret.readings import Standing, Topic
 def select_rows(columns: Columns, findings: Findings) -> Ints:
     """Those of the columns' rows to rank."""
     grid, answers = columns.grid, columns.answers
-    keep = np.zeros(len(grid), bool)
-    keep[columns.rows] = True
+    keep = columns.mask()
     where = {column: values for column, values in columns.sheet.where.items() if column in grid.titles}
     for column, values in where.items():
         keep &= grid.has(column, values)
         if column not in columns.roles.groupings:
             notice = Notice(Level.ASSUMPTION, Code.FILTERED, column=grid.title(column), values=values)
-            few = grid.values(column) if len(grid.column(column).coded[1]) <= MOST_OPTIONS else {}
+            few = grid.values(column) if len(grid.column(column).distinct) <= MOST_OPTIONS else {}
             options = [answers.all_rows(column), *(answers.keep(column, value, benchmark=False) for value in few)]
             taken = answers.keep(column, values[0], benchmark=False) if len(values) == 1 else None
             findings.decide(Topic.FILTER, Standing.SETTLED, notice, taken, others=options, column=column)
     for column in columns.roles.groupings:
         keep &= _one_benchmark(columns, findings, column, keep)
-    return np.flatnonzero(keep)
+    return rows_where(keep)
 
 
 def _one_benchmark(columns: Columns, findings: Findings, column: int, keep: Mask) -> Mask:

@@ -148,7 +148,7 @@ def assign_variant(survey: Survey) -> None:
     before = survey.combinations(known)
     if before > 1 and 1.8 * before <= len(survey.cells(known[0])):
         for column in few:
-            crossed = 0.9 * before * len(survey.cells(column).coded[1])
+            crossed = 0.9 * before * len(survey.cells(column).distinct)
             if survey.combinations([*known, column]) >= crossed:
                 survey.take(vacant[0], [column], guessed=True)
                 return
@@ -169,7 +169,7 @@ def _task_ids(survey: Survey) -> list[int]:
     repeating = [column for column in ids if survey.rows_per_value(column) > 1]
     if repeating:
         return sorted(repeating, key=survey.rows_per_value)
-    retried = Role.ATTEMPT in survey.held and len(survey.cells(survey.held[Role.ATTEMPT]).coded[1]) > 1
+    retried = Role.ATTEMPT in survey.held and len(survey.cells(survey.held[Role.ATTEMPT]).distinct) > 1
     return [] if retried else ids
 
 

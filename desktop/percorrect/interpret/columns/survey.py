@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import numpy as np
+
 from percorrect.core.roles import Role
 from percorrect.core.table import Column
 from percorrect.interpret.columns.grid import combinations
@@ -68,7 +70,7 @@ class Survey:
 
     def _emptiness(self, column: int) -> int:
         cells = self.cells(column)
-        return 2 if not cells.sample else int(2 * cells.filled.sum() < len(cells))
+        return 2 if not cells.sample else int(2 * np.count_nonzero(cells.filled) < len(cells))
 
     def filled(self, ids: list[int]) -> list[int]:
         """The columns that have any cell."""
@@ -106,7 +108,7 @@ class Survey:
     def rows_per_value(self, column: int) -> float:
         """In how many rows each of a column's values stands, on average."""
         cells = self.cells(column)
-        return int(cells.filled.sum()) / max(1, int(cells.coded[1].filled.sum()))
+        return int(np.count_nonzero(cells.filled)) / max(1, int(np.count_nonzero(cells.distinct.filled)))
 
 
 def _is_prose(header: str, cells: list[str]) -> bool:

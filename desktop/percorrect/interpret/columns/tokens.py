@@ -8,10 +8,10 @@ from percorrect.core.reasons import Why
 from percorrect.core.roles import TOKEN_ROLES, Role
 from percorrect.core.table import Column, Floats, Ints, Mask
 from percorrect.interpret.columns.columns import Columns
-from percorrect.interpret.columns.figures import flag, peek, read_figures
+from percorrect.interpret.columns.figures import peek, read_figures
 from percorrect.interpret.facts import CACHED, FRESH, REASONING, VISIBLE, WRITTEN
 from percorrect.interpret.findings import Findings
-from percorrect.interpret.values import headers, units
+from percorrect.interpret.values import headers, numbers, units
 
 
 def _holders(columns: Columns, role: Role) -> list[int]:
@@ -29,15 +29,16 @@ def _agree(one: Column, other: Column) -> bool:
 
 def token_count(columns: Columns, findings: Findings, role: Role) -> Floats:
     """One kind of token as written, in the rows to rank."""
-    counts: Floats = np.broadcast_to(np.nan, len(columns.grid))
+    counts: Floats = np.broadcast_to(np.nan, len(columns.rows))
     for place, column in enumerate(_holders(columns, role)):
         whole = not columns.sheet.cells.table.typed and columns.roles.is_run
-        own = read_figures(columns, findings, column, counts=whole or columns.grid.column(column).contains(",")).value
-        if (multiple := units.multiple(columns.grid.titles[column])) != 1:
-            own = read_figures(columns, findings, column).value * multiple
+        is_whole = whole or numbers.has_commas(columns.grid.column(column))
+        multiple = units.multiple(columns.grid.titles[column])
+        figures = read_figures(columns, findings, column, counts=is_whole and multiple == 1)
+        findings.flag(column, columns.grid.column(column), figures.negative, Why.NEGATIVE)
+        own = figures.at(columns.rows) * multiple if multiple != 1 else figures.at(columns.rows)
         counts = np.fmax(counts, own) if place else own
-    flag(columns, findings, role, counts < 0, Why.NEGATIVE)
-    return counts if len(columns.rows) == len(counts) else counts[columns.rows]
+    return counts
 
 
 def _is_under(columns: Columns, role: Role, pattern: str) -> Mask:
@@ -45,7 +46,7 @@ def _is_under(columns: Columns, role: Role, pattern: str) -> Mask:
     found = np.zeros(len(columns.rows), bool)
     for column in _holders(columns, role):
         if re.search(pattern, headers.words(columns.grid.titles[column])):
-            found |= columns.grid.column(column).filled[columns.rows]
+            found |= columns.ranked(columns.grid.column(column).filled)
     return found
 
 
@@ -60,7 +61,7 @@ def read_tokens(columns: Columns, findings: Findings, model: Ints, models: list[
         return np.bincount(model[rows], minlength=len(models)) > 0
 
     cache, thought = tokens[CACHED] + tokens[WRITTEN], tokens[REASONING]
-    fetched = sum(np.nan_to_num(peek(columns, own).value[columns.rows]) for own in columns.of_kind("tool_input"))
+    fetched = sum(np.nan_to_num(peek(columns, own).at(columns.rows)) for own in columns.of_kind("tool_input"))
     surplus = total - given - output - fetched
     if cache.any():
         # These are Anthropic's and Inspect's words, and "prompt tokens" is OpenAI's for the whole input.

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from percorrect.core import progress
+from percorrect.core.arrays import rows_where
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.roles import Role
 from percorrect.core.table import Column, Floats, Ints, Mask
@@ -82,22 +83,22 @@ def _without_the_lost(columns: Columns, findings: Findings, name: str) -> Ints:
 
 
 def _usable_rows(columns: Columns, findings: Findings) -> Ints:
-    rows = columns.rows
-    usable = columns[Role.NAME].filled.copy() if Role.NAME in columns else np.ones(len(columns.grid), bool)
-    if nameless := int((~usable[rows]).sum()):
+    usable = columns.mask()
+    if Role.NAME in columns and (nameless := int(np.count_nonzero(usable & ~columns[Role.NAME].filled))):
+        usable &= columns[Role.NAME].filled
         findings.tell(Level.CAUTION, Code.NAMELESS_ATTEMPTS, attempts=nameless)
     if Role.TASK in columns and Role.TOOL not in columns:
         # A log's own header and summary lines.
         stray = usable & ~columns[Role.TASK].filled & ~columns[Role.OUTCOME].filled
         usable &= ~stray
-        if lines := int(stray[rows].sum()):
+        if lines := int(np.count_nonzero(stray)):
             findings.tell(Level.CAUTION, Code.STRAY_ROWS, rows=lines)
     if flaws := columns.grid.flaws():
         usable[list(flaws)] = False
         findings.tell(
             Level.CAUTION, Code.FLAWED_ATTEMPTS, attempts=len(flaws), row=min(flaws) + 1, reason=flaws[min(flaws)]
         )
-    return rows[usable[rows]]
+    return rows_where(usable)
 
 
 def _settle_columns(columns: Columns, findings: Findings) -> None:
@@ -126,7 +127,7 @@ def _labels(columns: Columns, role: Role, otherwise: str) -> tuple[Ints, list[st
     return (
         labels.read_labels(columns.kept(role))
         if role in columns
-        else (np.zeros(len(columns.rows), np.int32), [otherwise])
+        else (np.zeros(len(columns.rows), np.int16), [otherwise])
     )
 
 
@@ -134,10 +135,7 @@ def _tasks(columns: Columns, entrant: Ints, category: Ints, categories: list[str
     """Codes and names of the tasks. A row without a task id starts a task, unless it is numbered as a retry."""
     named = columns.kept(Role.TASK)
     task, names = named.coded
-    of_task = np.zeros(len(names), category.dtype)
-    labelled = category != (categories.index("") if "" in categories else -1)
-    of_task[task[labelled]] = category[labelled]
-    if Role.TASK in columns and (of_task[task] != category)[labelled].any():
+    if Role.TASK in columns and _recur_across(task, category, categories):
         # Task 1 of one category is not task 1 of another.
         separator = Column.of(["/"]).array[0]
         task, names = named.apply(
@@ -154,6 +152,18 @@ def _tasks(columns: Columns, entrant: Ints, category: Ints, categories: list[str
     return task, names
 
 
+def _recur_across(task: Ints, category: Ints, categories: list[str]) -> bool:
+    """Whether any task id stands in two categories."""
+    if sum(map(bool, categories)) < 2:
+        return False
+    if "" in categories:
+        labelled = category != categories.index("")
+        task, category = task[labelled], category[labelled]
+    of_task = np.zeros(int(task.max()) + 1, category.dtype)
+    of_task[task] = category
+    return bool((of_task[task] != category).any())
+
+
 def _wasted(columns: Columns, passed: Mask) -> Floats:
     signs = headers.vocabulary("outcomes", "cut_off")
     cut_off = columns.says(Role.STOP, lambda cell: bool(re.search(signs, cell, re.I)))
@@ -164,7 +174,7 @@ def _latency(columns: Columns, findings: Findings) -> Floats:
     cells = read_figures(columns, findings, Role.LATENCY)
     unit = 0.001 if re.search(r"\b(?:ms|milliseconds)\b", headers.words(columns.header(Role.LATENCY))) else 1.0
     seconds: Floats = cells.value * (np.nan_to_num(cells.part("seconds"), nan=unit) if cells.has("seconds") else unit)
-    return seconds[columns.rows]
+    return columns.ranked(seconds)
 
 
 def _last_given(columns: Columns, role: Role, entrant: Ints, size: int) -> Column:
@@ -172,6 +182,6 @@ def _last_given(columns: Columns, role: Role, entrant: Ints, size: int) -> Colum
     if role not in columns:
         return Column.repeat("", size)
     cells = columns.kept(role)
-    last = np.full(size, len(cells))
-    last[entrant[cells.filled]] = np.flatnonzero(cells.filled)
+    last, rows = np.full(size, len(cells)), rows_where(cells.filled)
+    last[entrant if len(rows) == len(cells) else entrant[rows]] = rows
     return Column.of([cells[row] if row < len(cells) else "" for row in last])

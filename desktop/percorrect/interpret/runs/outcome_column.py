@@ -32,7 +32,7 @@ def with_own_scorer(columns: Columns) -> Columns:
 def settle(columns: Columns, findings: Findings) -> None:
     """Decide on the outcome's column, or ask."""
     column, possible = columns.id(Role.OUTCOME), _possible(columns)
-    if not columns[Role.OUTCOME].filled[columns.rows].any() and Role.TOOL in columns:
+    if Role.TOOL in columns and not columns.kept(Role.OUTCOME).filled.any():
         findings.decide(Topic.OUTCOME, Standing.OPEN, Notice(Level.QUESTION, Code.NO_OUTCOMES), column=column)
         return
     standing, code, rivals = _standing(columns, possible)

@@ -22,12 +22,14 @@ _MARKS = (1.0, 0.9, 0.75, 0.5)
 def read_passes(columns: Columns, findings: Findings, pass_mark: float | None, errored: Mask) -> Mask:
     """For the rows to rank."""
     outcome_column.settle(columns, findings)
-    everyone = outcomes.read_scores(columns[Role.OUTCOME])
-    flag(columns, findings, Role.OUTCOME, ~np.isfinite(everyone) & columns[Role.OUTCOME].filled, Why.NOT_AN_OUTCOME)
-    scores = np.where(np.isfinite(everyone), everyone, np.nan)[columns.rows]
+    everyone, kept = columns[Role.OUTCOME], columns.kept(Role.OUTCOME)
+    unread = ~np.isfinite(outcomes.distinct_scores(everyone)) & everyone.distinct.filled
+    flag(columns, findings, Role.OUTCOME, everyone.by_distinct(unread), Why.NOT_AN_OUTCOME)
+    scores = outcomes.distinct_scores(kept)
+    scores = np.where(np.isfinite(scores), scores, np.nan)
     scores /= _perfect_score(columns, findings, float(np.nanmax(scores, initial=0)))
     mark = pass_mark or 1.0
-    if partial_credit := int(((scores > 0) & (scores < 1 - 1e-6)).sum()):
+    if partial_credit := int(np.count_nonzero(kept.by_distinct((scores > 0) & (scores < 1 - 1e-6)))):
         options = {
             own: Option(Answer.PASS_MARK, own, partial(Document.with_logs, pass_mark=own)) for own in (mark, *_MARKS)
         }
@@ -36,12 +38,11 @@ def read_passes(columns: Columns, findings: Findings, pass_mark: float | None, e
         findings.decide(
             Topic.PASS_MARK, Standing.CONTESTED, notice, options[mark], rivals=rivals, others=options.values()
         )
-    if unscored := int((np.isnan(scores) & ~errored).sum()):
+    if unscored := int(np.count_nonzero(kept.by_distinct(np.isnan(scores)) & ~errored)):
         findings.tell(Level.CAUTION, Code.UNSCORED_ATTEMPTS, attempts=unscored)
-    if errors := int(errored.sum()):
+    if errors := int(np.count_nonzero(errored)):
         findings.tell(Level.NOTE, Code.ERRORED_ATTEMPTS, attempts=errors)
-    passed: Mask = scores >= mark - 1e-6
-    return passed
+    return kept.by_distinct(scores >= mark - 1e-6)
 
 
 def _perfect_score(columns: Columns, findings: Findings, best: float) -> float:

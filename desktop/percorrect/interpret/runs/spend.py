@@ -45,7 +45,7 @@ def read_lines(
             replace(columns, rows=columns.rows[rows]), Findings(), model[rows], models
         ),
         requests=cache(partial(_requests, columns, findings)),
-        days=lambda rows: read_days(columns.kept(Role.DATE).take(rows)),
+        days=lambda rows: read_days(replace(columns, rows=columns.rows[rows]).kept(Role.DATE)),
     )
 
 
@@ -54,16 +54,18 @@ def _costs(columns: Columns, findings: Findings, entrant: Ints, failed: Mask) ->
     if (amounts := money.read_costs(columns, findings)) is None:
         return np.full(len(entrant), np.nan), np.zeros(len(entrant), np.int16), [""]
     batch = units.tasks_in(columns.sheet.cost_unit or units.cost_unit(columns.header(Role.COST))) or 1
-    cost = _with_upstream(columns, amounts.value[columns.rows]) / batch
+    cost = _with_upstream(columns, columns.ranked(amounts.value))
+    cost = cost / batch if batch != 1 else cost
     # A call that failed before it used a token really costs nothing. Any other zero was just not metered.
     if len(zero := np.flatnonzero(cost == 0)):
         metered = np.bincount(entrant[cost > 0], minlength=entrant.max() + 1) > 0
         used = _tokens_used(columns, findings)[zero]
         unused = failed[zero] & np.where(np.isnan(used), errored(columns)[zero], used == 0)
+        cost = cost.copy()
         cost[zero[~(unused & metered[entrant[zero]])]] = np.nan
         if free := int((cost == 0).sum()):
             findings.tell(Level.CAUTION, Code.FREE_FAILURES, attempts=free)
-    return cost, amounts.codes[columns.rows], amounts.currencies.tolist()
+    return cost, columns.ranked(amounts.codes), amounts.currencies.tolist()
 
 
 def errored(columns: Columns) -> Mask:
@@ -91,7 +93,8 @@ def _never_served(columns: Columns, findings: Findings, failed: Mask, cost: Floa
     """The rows whose calls did not reach the model."""
     if Role.TOOL in columns:
         return np.equal(tokens.token_count(columns, findings, Role.REQUESTS), 0)
-    turned_away = failed & columns.says(Role.ERROR, lambda cell: cell in UNSERVED) & ~(cost > 0)
+    turned_away = columns.says(Role.ERROR, lambda cell: cell in UNSERVED)
+    turned_away = turned_away & failed & ~(cost > 0) if turned_away.any() else turned_away
     return turned_away & ~(_tokens_used(columns, findings) > 0) if turned_away.any() else turned_away
 
 

@@ -3,10 +3,11 @@
 Retries stop at the first pass, and together are one answer to their task. Repeats go on, and each is a sample of it.
 """
 
-from typing import NamedTuple
+from functools import cached_property, partial
 
 import numpy as np
 
+from percorrect.core.arrays import Order, changes, combined, every_row, stable_order
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.roles import Role
 from percorrect.core.table import FILE, Ints, Mask
@@ -26,49 +27,46 @@ _TELLING = 3
 def numbers(columns: Columns, role: Role) -> Ints:
     """The order of a column's values, in which "run-2" comes before "run-10"; all zero without the column."""
     if role not in columns:
-        return np.zeros(len(columns.rows), np.int32)
-    codes, distinct = columns.kept(role).coded
-    values = (
-        distinct.apply("replace_substring_regex", r"^\D*$", "0").apply("replace_substring_regex", r"^\D+", "").floats()
-    )
-    return codes if values is None or len(np.unique(values)) < len(values) else np.argsort(np.argsort(values))[codes]
+        return np.zeros(len(columns.rows), np.int16)
+    cells = columns.kept(role)
+    digits = cells.distinct.apply("replace_substring_regex", r"^\D*$", "0")
+    values = digits.apply("replace_substring_regex", r"^\D+", "").floats()
+    is_numbered = values is not None and len(np.unique(values)) == len(values)
+    places = np.argsort(np.argsort(values)) if values is not None and is_numbered else np.arange(len(digits))
+    return cells.by_distinct(places.astype(np.int16 if len(places) < 2**15 else np.int32))
 
 
 def read_samples(columns: Columns, findings: Findings, candidate: Ints, task: Ints, passed: Mask) -> tuple[Ints, Ints]:
     """The sample that each attempt belongs to, and its place in it."""
     size, chosen = len(task), columns.sheet.tries
-    group = candidate.astype(np.int64) * (int(task.max(initial=0)) + 1) + task
+    chains = partial(_Chains, combined(candidate, task), passed)
     attempt, run = numbers(columns, Role.ATTEMPT), numbers(columns, Role.RUN)
-    standing = Standing.SETTLED
+    standing, found = Standing.SETTLED, None
     if Role.ATTEMPT not in columns and run.any() and chosen != "repeats":
         # Runs that stop at the first pass are retries by another name.
-        as_tries = _Stopping.of(passed, *_chains(group, attempt, run))
+        as_tries = chains(attempt, run)
         if not chosen and as_tries.going_on < _STRAY and as_tries.late_passes:
             standing = Standing.OPEN if as_tries.late_passes >= _TELLING else Standing.CONTESTED
         if chosen or standing is Standing.OPEN:
-            attempt, run = run, attempt
-    order, place = _chains(group, run, attempt)
-    if Role.DATE in columns and not attempt.any() and place.any() and columns.kept(Role.DATE).filled.all():
-        order, place = _chains(group, run, _times(columns))
-    if not place.any() and attempt.any() and run.any():
+            attempt, run, found = run, attempt, as_tries
+        else:
+            found = chains(run, attempt, as_tries.order)
+    found = found or chains(run, attempt)
+    if Role.DATE in columns and not attempt.any() and found.are_long and columns.kept(Role.DATE).filled.all():
+        found = chains(run, _times(columns))
+    if not found.are_long and attempt.any() and run.any():
         # An id for each call is not a trial: the attempt numbers tell what belongs together.
-        unsplit = _chains(group, np.zeros_like(run), attempt)
-        order, place = unsplit if chosen == "retries" or _Stopping.of(passed, *unsplit).are_retries else (order, place)
-    stopping = _Stopping.of(passed, order, place)
+        unsplit = chains(np.zeros_like(run), attempt)
+        found = unsplit if chosen == "retries" or unsplit.are_retries else found
     files = [column for column, title in columns.grid.titles.items() if title == FILE]
-    if not stopping.are_retries and files and attempt.any() and not run.any():
-        order, place = _chains(group, columns.grid.column(files[0]).take(columns.rows).coded[0], attempt)
-        stopping = _Stopping.of(passed, order, place)
-    if not chosen and standing is Standing.SETTLED and _STRAY <= stopping.going_on < _SURELY_REPEATS:
+    if not found.are_retries and files and attempt.any() and not run.any():
+        found = chains(columns.ranked(columns.grid.column(files[0]).coded[0]), attempt)
+    if not chosen and standing is Standing.SETTLED and _STRAY <= found.going_on < _SURELY_REPEATS:
         standing = Standing.CONTESTED
-    if chosen == "repeats" or not (stopping.are_retries or chosen):
-        place = np.zeros(size, np.int32)
-    starts = place == 0
-    repeated = bool((np.diff(group[order][starts]) == 0).any())
-    _tell(columns, findings, standing, retried=bool(place.any()), repeated=repeated)
-    sample, try_number = np.empty(size, np.int32), np.empty(size, np.int32)
-    sample[order], try_number[order] = np.cumsum(starts) - 1, place
-    return sample, try_number
+    retried = found.are_long and chosen != "repeats" and bool(chosen or found.are_retries)
+    samples = int(np.count_nonzero(found.starts)) if retried else size
+    _tell(columns, findings, standing, retried=retried, repeated=samples > found.tasks)
+    return found.numbered() if retried else (every_row(size), np.zeros(size, np.int16))
 
 
 def _times(columns: Columns) -> Ints:
@@ -83,45 +81,55 @@ def _times(columns: Columns) -> Ints:
     return np.argsort(order)[codes]
 
 
-def _chains(group: Ints, run: Ints, attempt: Ints) -> tuple[Ints, Ints]:
-    """The rows in order of task, run and attempt, and each one's place among those of its task and run."""
-    runs, attempts = int(run.max(initial=0)) + 1, int(attempt.max(initial=0)) + 1
-    if (int(group.max(initial=0)) + 1) * runs * attempts < 2**62:
-        order = np.argsort((group * runs + run) * attempts + attempt, kind="stable")
-    else:
-        order = np.lexsort((attempt, run, group))
-    fresh = np.ones(len(order), bool)
-    fresh[1:] = np.diff(group[order]) != 0
-    if runs > 1:
-        fresh[1:] |= np.diff(run[order]) != 0
-    steps = np.arange(len(order), dtype=np.int32)
-    return order, steps - np.maximum.accumulate(np.where(fresh, steps, 0))
+class _Chains:
+    """The rows in order of task, run and attempt. Those of one task and run are a chain."""
 
+    def __init__(self, task: Ints, passed: Mask, run: Ints, attempt: Ints, order: Order | None = None) -> None:
+        self.order = stable_order(combined(task, run, attempt)) if order is None else order
+        self._passed = passed
+        # In that order, the first row of each chain.
+        self.starts = changes(task[self.order])
+        self.tasks = int(np.count_nonzero(self.starts))
+        if run.any():
+            self.starts |= changes(run[self.order])
+        self.are_long = not self.starts.all()
 
-class _Stopping(NamedTuple):
-    """What a log did after a pass."""
+    @cached_property
+    def _ending_well(self) -> Mask:
+        """In order, the rows that end a chain with a pass."""
+        return self._in_order & np.roll(self.starts, -1)
 
-    # Of the tasks with a pass, the share that was tried again.
-    going_on: float
-    # The tasks that ended with a pass after a failure.
-    late_passes: int
+    @cached_property
+    def _in_order(self) -> Mask:
+        return self._passed[self.order]
 
-    @classmethod
-    def of(cls, passed: Mask, order: Ints, place: Ints) -> "_Stopping":
-        if not place.any():
-            return cls(0.0, 0)
-        in_order, chain, is_followed = passed[order], np.cumsum(place == 0), np.r_[place[1:] > 0, False]
+    @cached_property
+    def going_on(self) -> float:
+        """Of the chains with a pass, the share that was tried again."""
+        if not self.are_long:
+            return 0.0
+        # 1 for a pass that is followed, and 2 for one that is not.
+        kinds = self._in_order.view(np.uint8) + self._ending_well.view(np.uint8)
+        each = np.bitwise_or.reduceat(kinds, np.flatnonzero(self.starts))
+        return int(np.count_nonzero(each & 1)) / max(int(np.count_nonzero(each)), 1)
 
-        def chains(rows: Mask) -> int:
-            return int(np.count_nonzero(np.diff(chain[rows], prepend=0)))
-
-        return cls(
-            chains(in_order & is_followed) / max(chains(in_order), 1), chains(in_order & ~is_followed & (place > 0))
-        )
+    @property
+    def late_passes(self) -> int:
+        """The chains that ended with a pass after another try."""
+        return int(np.count_nonzero(self._ending_well & ~self.starts))
 
     @property
     def are_retries(self) -> bool:
         return self.going_on < _MOSTLY_STOPS
+
+    def numbered(self) -> tuple[Ints, Ints]:
+        """For each row as it came, its chain and its place in that."""
+        chain, place = np.empty((2, len(self.starts)), np.int32)
+        in_order = np.cumsum(self.starts, dtype=np.int32)
+        in_order -= 1
+        chain[self.order] = in_order
+        place[self.order] = every_row(len(chain)) - np.flatnonzero(self.starts).astype(np.int32)[in_order]
+        return chain, place
 
 
 def _tell(columns: Columns, findings: Findings, standing: Standing, *, retried: bool, repeated: bool) -> None:

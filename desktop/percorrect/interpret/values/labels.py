@@ -30,11 +30,10 @@ def read_names(column: Column) -> list[str]:
 
 def read_labels(column: Column) -> tuple[Ints, list[str]]:
     """A column as codes and labels. Labels that differ only in letter case or decoration are one."""
-    codes, distinct = column.coded
     spellings: dict[str, str] = {}
-    names = read_names(distinct)
+    names = read_names(column.distinct)
     merged, labels = encode([spellings.setdefault(name.casefold(), name) for name in names])
-    return merged.astype(np.int32)[codes], labels
+    return column.by_distinct(merged.astype(np.int16 if len(labels) < 2**15 else np.int32)), labels
 
 
 def full_name(name: str, agent: str | None, effort: str | None) -> str:

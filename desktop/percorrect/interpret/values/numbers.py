@@ -67,7 +67,7 @@ class Numbers:
 
     def __init__(self, cells: Column, mark: str | None) -> None:
         # New Columns, so that the one that remembers this is not kept alive by it.
-        self._spread, column = Column(*cells.pieces).spread, cells.pooled()
+        self._cells, column = Column(*cells.pieces), cells.pooled()
         self._size = len(column)
         self._dollar = self._percent = np.broadcast_to(False, len(column))
         self._rows: Ints | slice = slice(None) if column.filled.all() else np.flatnonzero(column.filled)
@@ -83,10 +83,19 @@ class Numbers:
         self._odd = [read_count(text) if mark is None else read_figure(text, mark) for text in distinct.texts()]
         self._scatter(self._value, "value")
 
-    @property
+    @cached_property
     def value(self) -> Floats:
         """Each cell's figure, or NaN."""
-        return self._spread(self._value)
+        return self._cells.spread(self._value)
+
+    def at(self, rows: Ints) -> Floats:
+        """The figures in some rows, which ascend."""
+        return self.value if len(rows) == len(self._cells) else self._value[self._cells.pooled_at(rows)]
+
+    @cached_property
+    def negative(self) -> Mask:
+        """Which cells are below zero."""
+        return self._cells.spread(self._value < 0)
 
     def _strip_signs(self, column: Column, mark: str | None) -> Floats:
         """Read cells that are plain but for a dollar sign, a percent sign or a decimal comma."""
@@ -107,7 +116,7 @@ class Numbers:
     def part(self, name: str) -> NDArray[Any]:
         """A field that plain cells do not have."""
         default = Figure._field_defaults[name]
-        return self._spread(self._scatter(np.full(self._size, default, object if default == "" else None), name))
+        return self._cells.spread(self._scatter(np.full(self._size, default, object if default == "" else None), name))
 
     def has(self, name: str) -> bool:
         """Whether any odd cell gives this field, which is cheaper to ask than `part`."""
@@ -116,7 +125,7 @@ class Numbers:
     @cached_property
     def percent(self) -> Mask:
         """Which cells have a percent sign."""
-        return self._spread(self._scatter(self._percent.copy(), "percent"))
+        return self._cells.spread(self._scatter(self._percent.copy(), "percent"))
 
     def currencies(self) -> dict[str, Mask]:
         """The cells that show each currency."""
@@ -125,7 +134,7 @@ class Numbers:
         for currency in dict.fromkeys(filter(None, own)):
             cells = found.setdefault(currency, np.zeros(self._size, bool))
             cells[self._odd_rows] = (own == currency)[self._odd_codes]
-        return {currency: self._spread(cells) for currency, cells in found.items()}
+        return {currency: self._cells.spread(cells) for currency, cells in found.items()}
 
     @cached_property
     def decimals(self) -> Floats:
@@ -137,4 +146,4 @@ class Numbers:
         scaled = np.flatnonzero(self._plain.test("match_substring", "e", ignore_case=True))
         rows = np.arange(self._size)[self._rows][scaled]
         decimals[rows] = [read_figure(text).decimals for text in self._plain.take(scaled).texts()]
-        return self._spread(self._scatter(decimals, "decimals"))
+        return self._cells.spread(self._scatter(decimals, "decimals"))

@@ -34,6 +34,10 @@ def read_score(cell: str) -> float:
 
 def read_scores(column: Column) -> Floats:
     """Each cell's score."""
-    codes, distinct = column.coded
-    scores = distinct.floats()
-    return (np.array([read_score(cell) for cell in distinct.texts()], float) if scores is None else scores)[codes]
+    return column.by_distinct(distinct_scores(column))
+
+
+def distinct_scores(column: Column) -> Floats:
+    """The score of each of its distinct cells."""
+    scores = column.distinct.floats()
+    return np.array([read_score(cell) for cell in column.distinct.texts()], float) if scores is None else scores

@@ -1,0 +1,92 @@
+"""NumPy on millions of rows, where fresh memory costs more than the arithmetic."""
+
+from collections.abc import Callable
+from typing import Any
+from weakref import WeakValueDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Rows, as an index into an array. The slice stands for all of them as they are.
+Order = NDArray[np.intp] | slice
+
+# So many rows at a time stay in the processor's cache.
+_BLOCK = 2**16
+_shared: WeakValueDictionary[str, NDArray[Any]] = WeakValueDictionary()
+
+
+def _start_of(name: str, size: int, make: Callable[[], NDArray[Any]]) -> NDArray[Any]:
+    """The first values of an array that cannot be changed, so that all who hold one like it hold the same memory."""
+    if (array := _shared.get(name)) is None or len(array) < size:
+        array = make()
+        array.flags.writeable = False
+        _shared[name] = array
+    return array[:size]
+
+
+def everywhere(size: int) -> NDArray[np.bool_]:
+    """A mask of every row."""
+    return _start_of("everywhere", size, lambda: np.ones(size, bool))
+
+
+def every_row(size: int) -> NDArray[np.int32]:
+    """0, 1, 2 and so on."""
+    return _start_of("every row", size, lambda: np.arange(size, dtype=np.int32))
+
+
+def rows_where(mask: NDArray[np.bool_]) -> NDArray[np.integer[Any]]:
+    """The rows that are set. If they adjoin, they take no memory of their own."""
+    if len(mask) > _BLOCK:
+        first, count = int(mask.argmax()), int(np.count_nonzero(mask))
+        if mask[first : first + count].all():
+            return every_row(len(mask))[first : first + count]
+    return np.flatnonzero(mask)
+
+
+def stable_order(key: NDArray[np.integer[Any]]) -> Order:
+    """The rows by a key that is not negative, with ties as they come."""
+    if (key[1:] >= key[:-1]).all():
+        return slice(None)
+    bits = len(key).bit_length()
+    if int(key.max()).bit_length() + bits > 63:
+        return np.argsort(key, kind="stable")
+    # Sorting values is many times quicker than sorting indexes, so each row's number rides in its key's low bits.
+    packed: NDArray[np.intp] = np.left_shift(key, bits, dtype=np.int64)
+    packed |= every_row(len(key))
+    packed.sort()
+    packed &= 2**bits - 1
+    return packed
+
+
+def combined(*codes: NDArray[np.integer[Any]]) -> NDArray[np.integer[Any]]:
+    """One key for each row, which sorts by the first codes, then by the second, and so on."""
+    key, kinds = codes[0], int(codes[0].max(initial=0)) + 1
+    for own in codes[1:]:
+        if (more := int(own.max(initial=0)) + 1) > 1:
+            if kinds * more >= 2**63:
+                distinct, key = np.unique(key, return_inverse=True)
+                kinds = len(distinct)
+            kinds *= more
+            key = np.multiply(key, more, dtype=np.int32 if kinds < 2**31 else np.int64)
+            key += own
+    return key
+
+
+def changes(key: NDArray[Any]) -> NDArray[np.bool_]:
+    """The first row, and each that differs from the one before."""
+    fresh = np.ones(len(key), bool)
+    np.not_equal(key[1:], key[:-1], out=fresh[1:])
+    return fresh
+
+
+def totals(codes: NDArray[np.integer[Any]], values: NDArray[Any], size: int) -> NDArray[np.float64]:
+    """The sum of the values that have each code."""
+    found, step = np.zeros(size), max(_BLOCK, size)
+    for start in range(0, len(codes), step):
+        found += np.bincount(codes[start : start + step], values[start : start + step], size)
+    return found
+
+
+def is_unknown(values: NDArray[np.float64]) -> bool:
+    """Whether all are NaN."""
+    return bool(np.isnan(values if values.strides[0] else values[:1]).all())
