@@ -13,6 +13,7 @@ from percorrect.catalog.estimates import Estimates, Usage
 from percorrect.catalog.exchange import no_rate
 from percorrect.catalog.market import Market
 from percorrect.catalog.pricing import Origin
+from percorrect.core.arrays import is_given, repeated
 from percorrect.core.notices import Code, Level
 from percorrect.core.reasons import COSTLESS, Reason, Why, has_reason
 from percorrect.core.table import Floats, Ints, Mask, Texts
@@ -70,7 +71,7 @@ def as_candidates(found: Joined, market: Market) -> Candidates:
         market.tokens,
         reprice=bool(market.reprice),
     )
-    estimated = priced.quotes.astype(bool)
+    estimated = is_given(priced.quotes)
     amount, unit = np.where(estimated, priced.amount, costs.amount), np.where(estimated, found.usage.unit, costs.unit)
     currency = np.where(measured, costs.currency, exchange.currency)
     currency[estimated] = [quote.price.currency for quote in priced.quotes[estimated]]
@@ -107,18 +108,16 @@ def as_candidates(found: Joined, market: Market) -> Candidates:
 
 
 def _no_costs(size: int) -> Costs:
-    unknown, blank = np.full(size, np.nan), np.full(size, "", object)
-    return Costs(
-        unknown, np.full(size, "task", object), blank, np.zeros(size), np.zeros(size), np.zeros(size, bool), unknown
-    )
+    unknown, blank = np.full(size, np.nan), repeated("", size)
+    return Costs(unknown, repeated("task", size), blank, np.zeros(size), np.zeros(size), np.zeros(size, bool), unknown)
 
 
 def _usage(board: Board, tasks: Floats) -> Usage:
     size = len(board.entrants)
-    unit = np.full(size, "task", object)
+    unit = repeated("task", size)
     if board.tokens is None:
         return Usage(np.full((5, size), np.nan), np.full(size, np.nan), unit)
-    share = _share_per_task(np.full(size, board.tokens.unit, object), tasks, board.scores.rate)
+    share = _share_per_task(repeated(board.tokens.unit, size), tasks, board.scores.rate)
     has_tokens = ~(np.isnan(board.tokens.counts).all(axis=0) & np.isnan(board.tokens.total))
     unit[np.isnan(share) & has_tokens] = board.tokens.unit
     share = np.nan_to_num(share, nan=1)
@@ -176,7 +175,7 @@ def _described(board: Board) -> dict[str, NDArray[Any]]:
 
 
 def _estimated(priced: Estimates, unit: Texts) -> dict[str, NDArray[Any]]:
-    quoted = priced.quotes.astype(bool)
+    quoted = is_given(priced.quotes)
     if not (quoted | priced.waiting).any():
         return {}
     own = priced.own_tokens

@@ -23,7 +23,8 @@ def currencies_of(facts: Board | Log) -> Counter[str]:
         used = np.flatnonzero(np.bincount(lines.currency[paid]) if len(lines.currencies) > 1 else [paid.any()])
         found = Counter({lines.currencies[code]: len(facts.entrants) for code in used})
     else:
-        found = Counter(facts.costs.currency[facts.costs.amount > 0].tolist() if facts.costs else ())
+        codes = facts.costs.currency[facts.costs.amount > 0].tolist() if facts.costs else []
+        found = Counter({code: codes.count(code) for code in dict.fromkeys(codes)})
     return Counter({code: times for code, times in found.items() if code not in ("", UNCLEAR)})
 
 

@@ -9,6 +9,7 @@ from percorrect.catalog.directory import Directory
 from percorrect.catalog.exchange import Exchange
 from percorrect.catalog.names import suggest
 from percorrect.catalog.pricing import Origin, PriceBook, Quote
+from percorrect.core.arrays import is_given
 from percorrect.core.notices import Code, Level
 from percorrect.core.table import Mask, Texts
 from percorrect.document.workload import Tokens
@@ -33,7 +34,7 @@ class Market:
 
     def note_prices(self, directory: Directory, quotes: Texts, waiting: Mask) -> None:
         """Record a leaderboard's prices, by entrant."""
-        for index in np.flatnonzero(quotes.astype(bool) | waiting).tolist():
+        for index in np.flatnonzero(is_given(quotes) | waiting).tolist():
             self.quotes[directory.entrants.names[index]] = quotes[index]
 
     def tell(self, findings: Findings, offered: Sequence[str]) -> None:

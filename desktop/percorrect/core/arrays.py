@@ -90,3 +90,16 @@ def totals(codes: NDArray[np.integer[Any]], values: NDArray[Any], size: int) -> 
 def is_unknown(values: NDArray[np.float64]) -> bool:
     """Whether all are NaN."""
     return bool(np.isnan(values if values.strides[0] else values[:1]).all())
+
+
+def repeated(item: object, size: int) -> NDArray[np.object_]:
+    """The same object in every row. `np.full` would make a new text for each."""
+    array = np.empty(size, object)
+    array.fill(item)
+    return array
+
+
+def is_given(items: NDArray[np.object_]) -> NDArray[np.bool_]:
+    """Which rows have an object rather than None, told by their addresses: asking each object takes 30 times longer."""
+    found: NDArray[np.bool_] = np.frombuffer(items.tobytes(), np.uintp) != id(None)
+    return found

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from percorrect.core.arrays import is_given, repeated
+
 
 class Why(StrEnum):
     """The values are the keys under `[reasons]` in `resources/messages.toml`, and are saved in documents."""
@@ -74,12 +76,12 @@ Reasons = NDArray[np.object_]
 
 def no_reasons(size: int) -> Reasons:
     """Rows with nothing against them."""
-    return np.full(size, None, object)
+    return repeated(None, size)
 
 
 def has_reason(reasons: Reasons, *whys: Why) -> NDArray[np.bool_]:
     """Which rows have one of these reasons, or any reason if none is named."""
-    found = reasons.astype(bool)
+    found = is_given(reasons)
     if whys:
         found[found] = [reason.why in whys for reason in reasons[found].tolist()]
     return found

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any, cast
 
 import numpy as np
 
@@ -95,9 +96,20 @@ class Cells:
 
     def column(self, column: int) -> Column:
         """A column as it stands now, by id. An untouched one is the table's own, with what was worked out for it."""
-        edits = {row: text for row, text in self.edits.get(column, {}).items() if row != HEADER}
-        own = self.table.columns[column] if column < len(self.table.columns) else Column.of([])
+        own = self.table.columns[column] if column < len(self.table.columns) else Column()
+        edits = self.edits.get(column, {})
+        if edits.keys() <= {HEADER} and self.rows == ((0, len(own)),):
+            return own
+        # The last edited form is remembered, so that an edit to another column does not have this one read again.
+        last: dict[str, Any] = own.memo("edited", dict)
+        state, edited = last.get("made", (None, own))
+        if state != (edits, self.rows):
+            last["made"] = (edits, self.rows), (edited := self._with_edits(own, edits))
+        return cast(Column, edited)
+
+    def _with_edits(self, own: Column, edits: Mapping[int, str]) -> Column:
         if self.size[0] > len(own):
             own = Column.concat([own, Column.repeat("", self.size[0] - len(own))])
-        own = own.put(np.fromiter(edits, np.intp, len(edits)), Column.of(edits.values()))
+        cells = {row: text for row, text in edits.items() if row != HEADER}
+        own = own.put(np.fromiter(cells, np.intp, len(cells)), Column.of(cells.values()))
         return own.slice(*self.rows[0]) if len(self.rows) == 1 else own.take(self.row_ids())

@@ -10,6 +10,7 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
+from percorrect.core.arrays import repeated
 from percorrect.core.reasons import Reasons, no_reasons
 from percorrect.core.table import Floats, Ints, Mask, Texts, texts
 
@@ -88,16 +89,16 @@ class Candidates:
         size = len(names)
         known: dict[str, Any] = {
             "listed_cost": cost,
-            "unit": np.full(size, "task", object),
+            "unit": repeated("task", size),
             "tasks": np.full(size, np.nan),
             "entries": np.arange(size),
             "reasons": no_reasons(size),
             "exchange": np.ones(size),
-            "currency": np.full(size, "", object),
+            "currency": repeated("", size),
             "trials": given.get("tasks", np.full(size, np.nan)),
             "cost_rounding": np.zeros(size),
             "cost_error": np.zeros(size),
-            "results": np.full(size, None, object),
+            "results": repeated(None, size),
         }
         known.update(given)
         return cls(names=texts(names), rate=rate, cost=cost, **known)

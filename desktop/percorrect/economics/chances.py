@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from percorrect.core.arrays import is_given
 from percorrect.core.table import Floats, Ints
 from percorrect.economics.assumptions import Basis
 from percorrect.economics.candidates import Candidates, TaskResults
@@ -28,7 +29,7 @@ class Draws:
     def __init__(self, candidates: Candidates, cost: Floats, ranked: Ints) -> None:
         self._size = len(candidates)
         tasks = sample_sizes(candidates)
-        is_logged = candidates.results.astype(bool)
+        is_logged = is_given(candidates.results)
         # A total is a sample too. Tasks' costs are taken to spread as widely as their mean.
         error = np.hypot(candidates.cost_error, np.where(is_logged, 0, tasks**-0.5))
         self.rows = rows = _contenders(candidates, cost, error, ranked)

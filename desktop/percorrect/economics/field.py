@@ -5,13 +5,24 @@ from functools import cached_property
 
 import numpy as np
 
+from percorrect.core.arrays import changes
 from percorrect.core.reasons import Reason, Why, give_reason, has_reason
 from percorrect.core.table import Floats, Ints
 from percorrect.economics import uncertainty
 from percorrect.economics.assumptions import Basis
 from percorrect.economics.candidates import Candidates
 from percorrect.economics.chances import Draws
-from percorrect.economics.frontier import DOMINATED, Band, Frontier, Lines, find_frontier, lines, tie_key, winner_bands
+from percorrect.economics.frontier import (
+    DOMINATED,
+    Band,
+    Frontier,
+    Lines,
+    find_frontier,
+    lines,
+    order_of,
+    tie_key,
+    winner_bands,
+)
 
 
 class Field:
@@ -35,7 +46,7 @@ class Field:
         self.rate: Floats = np.where(self.is_ranked, candidates.rate, np.nan)
         self.cost: Floats = np.where(self.is_ranked, self.spend, np.nan)
         # Ties in cost go to the higher rate, then to input order.
-        self.by_accuracy: Ints = self.ranked[np.argsort(-tie_key(self.rate[self.ranked]), kind="stable")]
+        self.by_accuracy: Ints = self.ranked[order_of(self.rate[self.ranked], descending=True)]
         self._lines: dict[tuple[Basis, float], Lines] = {}
         self._bands: dict[tuple[Basis, float], list[Band]] = {}
 
@@ -112,8 +123,9 @@ class Field:
     @cached_property
     def accuracy_rank(self) -> Floats:
         """1 for the most accurate. Equal rates share a rank."""
-        descending = -tie_key(self.rate[self.ranked])
-        return self.spread(np.searchsorted(np.sort(descending), descending) + 1)
+        is_lower, rank = changes(tie_key(self.rate[self.by_accuracy])), np.full(len(self.rate), np.nan)
+        rank[self.by_accuracy] = np.maximum.accumulate(is_lower * np.arange(1, len(is_lower) + 1))
+        return rank
 
     @cached_property
     def interval(self) -> tuple[Floats, Floats]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from percorrect.core.arrays import changes, stable_order
 from percorrect.core.table import Floats, Ints
 from percorrect.economics.assumptions import Basis
 
@@ -13,13 +14,30 @@ EFFICIENT, EXTENDED, DOMINATED = range(3)
 # Decimal inputs are not exact in binary, so figures this close count as equal.
 _DIGITS = 10
 _CLOSE = 1e-9
+_MOST_DECADES = 250
+_SCALES = 10.0 ** (_DIGITS - 1 - np.arange(-_MOST_DECADES, _MOST_DECADES + 1))
 
 
 def tie_key(values: Floats) -> Floats:
     """Values rounded to ten significant digits, so that 0.1/0.5 and 0.14/0.7 tie."""
-    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        scale = 10.0 ** (_DIGITS - 1 - np.floor(np.log10(values)))
-        return np.where(values > 1e-250, np.rint(values * scale) / scale, values)
+    decade, digits = _significant(values)
+    return np.where((values > 10.0**-_MOST_DECADES) & (values < 10.0**_MOST_DECADES), digits / _SCALES[decade], values)
+
+
+def _significant(values: Floats) -> tuple[Ints, Floats]:
+    """Each value's decade, counted from the least, and its ten digits."""
+    bounded = np.fmax(np.fmin(values, 10.0**_MOST_DECADES), 10.0**-_MOST_DECADES)
+    decade = (np.log10(bounded) + _MOST_DECADES).astype(np.intp)
+    return decade, np.rint(bounded * _SCALES[decade])
+
+
+def order_of(values: Floats, *, descending: bool = False) -> Ints:
+    """The places of values that are not negative, by their `tie_key`, with ties as they come."""
+    decade, digits = _significant(values)
+    # Whole numbers sort several times faster.
+    key = decade * (9 * 10 ** (_DIGITS - 1)) + digits.astype(np.int64)
+    order = stable_order(key.max(initial=0) - key if descending else key)
+    return np.arange(len(key)) if isinstance(order, slice) else order
 
 
 class Lines(NamedTuple):
@@ -60,7 +78,8 @@ def find_frontier(cost: Floats, rate: Floats) -> Frontier:
     """Classify candidates whose cost and rate are both known."""
     size = len(cost)
     cost_key, rate_key = tie_key(cost), tie_key(rate)
-    order = np.lexsort((-rate_key, cost_key))
+    by_rate = order_of(rate, descending=True)
+    order = by_rate[order_of(cost[by_rate])]
     best_before = np.maximum.accumulate(np.concatenate([[-np.inf], rate_key[order]]))[:-1]
     steps = order[rate_key[order] > best_before]
     costs, rates = cost[steps].tolist(), rate[steps].tolist()
@@ -81,8 +100,7 @@ def find_frontier(cost: Floats, rate: Floats) -> Frontier:
     marginal[hull[1:]] = np.diff(cost[hull]) / np.diff(rate[hull])
     previous[hull[1:]] = hull[:-1]
     # Identical candidates share the standing of the first of them.
-    fresh = np.ones(size, bool)
-    fresh[1:] = (np.diff(cost_key[order]) != 0) | (np.diff(rate_key[order]) != 0)
+    fresh = changes(cost_key[order]) | changes(rate_key[order])
     first = np.empty(size, np.intp)
     first[order] = order[fresh][np.cumsum(fresh) - 1]
     return Frontier(status[first], marginal[first], previous[first], hull)

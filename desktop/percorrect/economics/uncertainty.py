@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from percorrect.core.arrays import is_given
 from percorrect.core.table import Floats, Ints
 from percorrect.economics.candidates import Candidates, TaskResults
 
@@ -54,7 +55,7 @@ def cost_per_correct_factors(candidates: Candidates, low: Floats, high: Floats) 
     Without per-task costs, their spread is taken to equal their mean, and to have nothing to do with passing.
     """
     tasks, variation, together = sample_sizes(candidates), np.ones(len(low)), np.zeros(len(low))
-    for row in np.flatnonzero(candidates.results.astype(bool) & (candidates.cost > 0) & (tasks > 2)).tolist():
+    for row in np.flatnonzero(is_given(candidates.results) & (candidates.cost > 0) & (tasks > 2)).tolist():
         own = candidates.results[row]
         variation[row] = own.costs.std(ddof=1) / own.costs.mean()
         if variation[row] > 1e-9 and own.rates.std() > 1e-9:

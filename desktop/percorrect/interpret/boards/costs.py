@@ -46,11 +46,13 @@ def read_costs(
     rows, column = columns.rows, money.cost_columns(columns)[0]
     figures = read_figures(columns, findings, column)
     own_unit = figures.part("unit")
-    findings.flag(column, columns.grid.column(column), own_unit == PER_TOKENS, Why.NOT_PER_TASK)
-    is_known = (amounts.value > 0) & (own_unit != PER_TOKENS)
-    amount, own_unit = np.where(is_known, amounts.value, np.nan)[rows], own_unit[rows]
+    has_unit = own_unit != "" if figures.has("unit") else np.zeros(len(own_unit), bool)
+    is_price = has_unit & (own_unit == PER_TOKENS) if has_unit.any() else has_unit
+    findings.flag(column, columns.grid.column(column), is_price, Why.NOT_PER_TASK)
+    is_known = (amounts.value > 0) & ~is_price
+    amount = np.where(is_known, amounts.value, np.nan)[rows]
     unit = column_unit(columns)
-    if ((own_unit == "") & ~np.isnan(amount)).any():
+    if (~has_unit[rows] & ~np.isnan(amount)).any():
         unit = _settle_unit(columns, findings, column, tasks, _unit_by_tokens(amount, tasks, use, prices))
     # $160 in a column of cents has only lost its zeros.
     decimals = (
@@ -62,9 +64,10 @@ def read_costs(
             findings.tell(Level.ASSUMPTION, Code.NOT_TIMES_TRIES, column=columns.title(Role.COST))
     # Where the other costs are far above their last digit, a zero is not one of them rounded down.
     could_be_rounded = (amounts.value[rows] == 0) & (np.nanmin(amount, initial=np.inf) <= 20 * half_step)
+    own_unit[~has_unit | is_price] = unit
     return Costs(
         amount=amount,
-        unit=np.where((own_unit == "") | (own_unit == PER_TOKENS), unit, own_unit),
+        unit=columns.ranked(own_unit),
         currency=amounts.currencies[amounts.codes[rows]],
         rounding=np.nan_to_num(half_step / amount),
         error=np.zeros(len(rows)),

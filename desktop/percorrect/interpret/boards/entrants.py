@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
+from typing import cast
 
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.roles import SCORE_ROLES, Role
-from percorrect.core.table import Ints
+from percorrect.core.table import Column, Ints, texts
 from percorrect.formats.layout import is_value
 from percorrect.interpret.columns.columns import Columns
 from percorrect.interpret.facts import Entrants
@@ -53,17 +55,18 @@ def read_entrants(columns: Columns, rows: Ints) -> Entrants:
     def read(role: Role, *, only_if_varied: bool) -> list[str] | None:
         if role not in columns or (only_if_varied and len(columns.grid.values(columns.id(role))) < 2):
             return None
-        codes, distinct = columns[role].take(rows).coded
-        named = ["" if name.casefold() in _BLANK else name for name in labels.read_names(distinct)]
-        return [named[code] for code in codes.tolist()]
+        cells = columns[role].take(rows)
+        named = ["" if name.casefold() in _BLANK else name for name in labels.read_names(cells.distinct)]
+        return cast(list[str], cells.by_distinct(texts(named)).tolist())
 
-    names = labels.read_names(columns[Role.NAME].take(rows)) if Role.NAME in columns else [""] * len(rows)
+    written = columns[Role.NAME].take(rows) if Role.NAME in columns else Column.repeat("", len(rows))
+    names = labels.read_names(written)
     agents, efforts = (read(role, only_if_varied=True) for role in (Role.AGENT, Role.EFFORT))
     shown = list(names)
     if agents or efforts:
         shown = list(map(labels.full_name, names, agents or [""] * len(rows), efforts or [""] * len(rows)))
     marks: dict[int, tuple[str, ...]] = {}
-    groups = namesakes(shown)
+    groups = namesakes(shown) if agents or efforts else written.memo("namesakes", partial(namesakes, names))
     described = label_columns(columns) if groups else []
     for group in groups:
         suffixes, own = _differences(columns, described, rows[group].tolist())

@@ -55,9 +55,10 @@ def _printed_rates(columns: Columns, findings: Findings, role: Role) -> tuple[Fl
     if figures.percent.any() and 0 < np.nanmax(figures.value) <= 1 and role is Role.RATE:
         findings.tell(Level.CAUTION, Code.TINY_PERCENTAGES, column=columns.title(role))
     # "8.5/10" is a mark, not a count of tasks. Nor is "9/10" among such marks.
-    counted = (total > 0) & (correct % 1 == 0) & ~np.isin(total, total[correct % 1 > 0])
+    is_part = correct > np.floor(correct)
+    counted = (total > 0) & (correct == np.floor(correct)) & ~np.isin(total, total[is_part])
     rate = np.where(counted, correct / np.where(counted, total, 1), rate)
-    step, margin = 10.0**-figures.decimals / scale, _margins(columns, figures, scale)
+    step, margin = figures.step / scale, _margins(columns, figures, scale)
     return 1 - rate if role is Role.ERROR_RATE else rate, step, np.where(counted, total, np.nan), margin
 
 

@@ -3,6 +3,7 @@
 import datetime
 import re
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,10 @@ _UNIX_EPOCH = datetime.date(1970, 1, 1)
 
 def read_days(column: Column) -> Days:
     """Each cell's day, or NaT. Where 03/04 could go either way, the order that keeps the dates closest is taken."""
+    return column.memo("days", partial(_days, column))
+
+
+def _days(column: Column) -> Days:
     # Times of day and the last digits of a Unix time go first, so that few distinct cells are left.
     days = column.apply("replace_substring_regex", r"[T ,]+\d\d?:\d\d.*", "")
     codes, distinct = days.apply("replace_substring_regex", r"^(1\d{5})\d{4}(?:\d{3})?(?:\.\d*)?$", r"@\1").coded

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Sequence
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -21,7 +22,12 @@ def encode(items: Sequence[T]) -> tuple[Ints, list[T]]:
 
 
 def read_names(column: Column) -> list[str]:
-    """Each cell as a name. Only those with something that could be decoration are looked at one by one."""
+    """Each cell as a name. The list must not be changed."""
+    return column.memo("names", partial(_names, column))
+
+
+def _names(column: Column) -> list[str]:
+    """Only the cells with something that could be decoration are looked at one by one."""
     names = column.texts()
     for row in np.flatnonzero(column.test("match_substring_regex", r"[^ -~]|[*`\[']|  |^ | $")).tolist():
         names[row] = read_name(names[row])

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from percorrect.core.arrays import repeated
 from percorrect.core.table import Column, Floats, Ints, Mask
 from percorrect.interpret.values.cells import LARGEST, Figure, read_count, read_figure
 
@@ -116,11 +118,12 @@ class Numbers:
     def part(self, name: str) -> NDArray[Any]:
         """A field that plain cells do not have."""
         default = Figure._field_defaults[name]
-        return self._cells.spread(self._scatter(np.full(self._size, default, object if default == "" else None), name))
+        blank = repeated("", self._size) if default == "" else np.full(self._size, default)
+        return self._cells.spread(self._scatter(blank, name))
 
     def has(self, name: str) -> bool:
         """Whether any odd cell gives this field, which is cheaper to ask than `part`."""
-        return any((given := getattr(figure, name)) and given == given for figure in self._odd)
+        return any(given and given == given for given in set(map(attrgetter(name), self._odd)))
 
     @cached_property
     def percent(self) -> Mask:
@@ -143,7 +146,13 @@ class Numbers:
         printed = np.where(point < 0, 0, self._plain.measure("binary_length") - point - 1)
         decimals = np.full(self._size, np.nan)
         decimals[self._rows] = printed
-        scaled = np.flatnonzero(self._plain.test("match_substring", "e", ignore_case=True))
-        rows = np.arange(self._size)[self._rows][scaled]
-        decimals[rows] = [read_figure(text).decimals for text in self._plain.take(scaled).texts()]
+        if self._plain.contains("e") or self._plain.contains("E"):
+            scaled = np.flatnonzero(self._plain.test("match_substring", "e", ignore_case=True))
+            rows = np.arange(self._size)[self._rows][scaled]
+            decimals[rows] = [read_figure(text).decimals for text in self._plain.take(scaled).texts()]
         return self._cells.spread(self._scatter(decimals, "decimals"))
+
+    @cached_property
+    def step(self) -> Floats:
+        """What a figure's last printed digit is worth."""
+        return 10.0**-self.decimals
