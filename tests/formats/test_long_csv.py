@@ -1,4 +1,5 @@
 import csv
+import hashlib
 import io
 
 import pytest
@@ -6,6 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from percorrect import formats
+from percorrect.core.content import OnDisk
+from percorrect.core.errors import InputError
+from percorrect.formats import delimited
+from percorrect.loading import files
 
 notes = st.sampled_from(["plain", "a,b", 'say "hi"', "two\nlines", "", None])
 
@@ -19,3 +24,40 @@ def test_reading_piece_by_piece_gives_the_rows_that_were_written(tail, piece, li
         patch.setattr(formats.text, "_PIECE", piece)
         (table,) = formats.read_text(text.getvalue())
     assert [column.texts() for column in table.columns] == [[[*row, ""][place] for row in rows] for place in range(3)]
+
+
+@pytest.fixture
+def short_pieces(monkeypatch):
+    monkeypatch.setattr(formats.text, "_PIECE", 500)
+    monkeypatch.setattr(files, "_LARGE", 500)
+
+
+LONG = "Model,Accuracy,Cost per task\n" + "".join(f"modèle {n},{n % 90 + 1}%,€{n + 1}\n" for n in range(400))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_file_that_is_read_from_the_disk_in_pieces(short_pieces, tmp_path, encoding, line_end):
+    (path := tmp_path / "a.csv").write_bytes(data := LONG.replace("\n", line_end).encode(encoding))
+    (source,) = files.open_paths([path]).sources
+    assert source.sheet.cells.table.columns[0].texts() == [f"modèle {n}" for n in range(400)]
+    assert source.files[0].sha256 == hashlib.sha256(data).hexdigest()
+
+
+@pytest.mark.parametrize(
+    ("written", "name"), [("mode\u0300le".encode(), "modèle"), (b"mod\xffle", "mod\ufffdle"), (b'5" disk', '5" disk')]
+)
+def test_an_odd_cell_far_down(short_pieces, written, name):
+    text = formats.text.Text(LONG.encode().replace("modèle 300".encode(), written))
+    (table,) = delimited.read(text)
+    assert table.columns[0].texts()[299:302] == ["modèle 299", name, "modèle 301"]
+
+
+def test_a_quotation_mark_far_down_that_is_never_closed(short_pieces):
+    with pytest.raises(InputError, match="Row 302 opens a quotation mark"):
+        formats.read_text(LONG.replace("modèle 300", '"modèle 300'))
+
+
+def test_a_file_that_shrinks_while_it_is_read():
+    with pytest.raises(InputError, match="got shorter"):
+        formats.read_bytes(OnDisk(io.BytesIO(LONG.encode()), len(LONG.encode()) + 1))
