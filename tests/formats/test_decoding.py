@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from helpers import questions, read
 from percorrect import formats
 from percorrect.core.table import CUT_OFF
 
@@ -57,3 +58,11 @@ def test_a_currency_sign_among_many_figures(sign, header, cost):
     header, cost = header.format(sign), cost.format(sign)
     text = f"Model,Accuracy,{header}\n" + "".join(f"gpt-{n},8{n % 10}%,{cost}\n" for n in range(40))
     assert [row[2] for row in cells(text.encode("cp1252"))[:2]] == [header, cost]
+
+
+@pytest.mark.parametrize(
+    ("sign", "encoding"), [("€", "cp1251"), ("元", "gbk"), ("￥", "gbk"), ("円", "shift_jis"), ("₺", "utf-8")]
+)
+def test_a_sign_that_is_not_understood_does_not_pass_for_another_currency(sign, encoding):
+    (question,) = questions(read(f"Model,Accuracy,Cost per task ({sign})\na,50%,1\n".encode(encoding)))
+    assert "currenc" in question

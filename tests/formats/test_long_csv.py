@@ -45,7 +45,8 @@ def test_a_file_that_is_read_from_the_disk_in_pieces(short_pieces, tmp_path, enc
 
 
 @pytest.mark.parametrize(
-    ("written", "name"), [("mode\u0300le".encode(), "modèle"), (b"mod\xffle", "mod\ufffdle"), (b'5" disk', '5" disk')]
+    ("written", "name"),
+    [("mode\u0300le".encode(), "modèle"), (b"mod\xffle", "mod\ufffdle"), (b'5" disk', '5" disk'), (b' "a"', "a")],
 )
 def test_an_odd_cell_far_down(short_pieces, written, name):
     text = formats.text.Text(LONG.encode().replace("modèle 300".encode(), written))

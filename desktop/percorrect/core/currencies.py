@@ -43,6 +43,7 @@ _SIGNS = {
     "₽": "RUB",
     "РУБ": "RUB",
     "¥": "¥",
+    "£¤": "¥",  # GBK's ￥, in a file with too little Chinese to tell it from Windows-1252
     "KR": "kr",
     "¢": CENTS,
     "CT": CENTS,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import accumulate, groupby, pairwise
@@ -202,15 +203,25 @@ class Column:
     def floats(self) -> Floats | None:
         """Every cell as a number, or None unless all are plain numbers."""
         try:
-            self.pieces[0].texts[:20].cast(pa.float64())  # each bad cell is slow to fail, so look at a few first
-            return self.spread(self._each(lambda texts: to_numpy(texts.cast(pa.float64()), np.float64)))
+            return self._cast(pa.float64(), np.float64)
         except pa.ArrowInvalid:
             return None
+
+    def instants(self) -> Ints | None:
+        """Every cell as nanoseconds since 1970, or None unless all are ISO times, each with a zone or each without."""
+        for kind in (pa.timestamp("ns"), pa.timestamp("ns", "UTC")):
+            with suppress(pa.ArrowInvalid):
+                return self._cast(kind, np.int64)
+        return None
+
+    def _cast(self, kind: pa.DataType, dtype: type[Any]) -> NDArray[Any]:
+        self.pieces[0].texts[:20].cast(kind)  # each bad cell is slow to fail, so look at a few first
+        return self.spread(self._each(lambda texts: to_numpy(texts.cast(kind), dtype)))
 
     @cached_property
     def filled(self) -> Mask:
         """Which cells are not empty. Where all are, the mask takes no memory."""
-        filled = np.concatenate([np.diff(piece.utf8()[1]) > 0 for piece in self.pieces])
+        filled = np.concatenate([(starts := piece.utf8()[1])[1:] != starts[:-1] for piece in self.pieces])
         return everywhere(len(self)) if filled.all() else self.spread(filled)
 
     @cached_property

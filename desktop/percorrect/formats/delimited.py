@@ -16,7 +16,7 @@ from percorrect.core import limits, progress
 from percorrect.core.errors import InputError
 from percorrect.core.table import Column, Ints, Table
 from percorrect.formats import layout, sections
-from percorrect.formats.text import Text, composed, decoded, read_ahead
+from percorrect.formats.text import Text, composed, count_marks, decoded, read_ahead
 
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=(.)"?[^\w\r\n]*[\r\n]+', re.I)
@@ -97,7 +97,7 @@ class _Grid:
         def lines() -> Iterator[str]:
             nonlocal text, position, quotes, is_over
             for piece in pieces:
-                text, quotes = decoded(piece), quotes + piece.count(b'"')
+                text, quotes = decoded(piece), quotes + count_marks(piece)
                 for line in _LINE.finditer(text):
                     position, self.ends_with_a_line = line.end(), line[0][-1] in "\r\n"
                     yield line[0]
@@ -157,9 +157,7 @@ def _separator(head: str, separators: str) -> str:
 def _regular_columns(piece: bytes, separator: str, width: int) -> list[Column] | None:
     """The columns, read at Arrow's speed; None unless every row has `width` cells."""
     quoted = b'"' in piece
-    if not (width and separator.isascii()) or (
-        quoted and (f'{separator} "'.encode() in piece or piece.count(b'"') % 2)
-    ):
+    if not (width and separator.isascii()) or (quoted and count_marks(piece) % 2):
         return None
     names, is_ascii = [str(place) for place in range(width)], piece.isascii()
     try:
@@ -172,6 +170,10 @@ def _regular_columns(piece: bytes, separator: str, width: int) -> list[Column] |
     except pa.ArrowInvalid:
         return None
     columns = [Column.of_arrow(*column.chunks) for column in table.columns] if table.num_rows else []
+    # Arrow takes a quotation mark after a space for part of the cell.
+    spaced = (own for column in columns if (own := column.pooled()).test("starts_with", " ").any())
+    if quoted and any(own.test("match_substring_regex", '^ +"').any() for own in spaced):
+        return None
     return columns if is_ascii else list(map(composed, columns))
 
 

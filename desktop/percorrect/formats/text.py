@@ -23,10 +23,15 @@ _WORKERS = min(os.cpu_count() or 1, 4)
 _LONGEST_LABEL = 400
 
 
+def count_marks(data: bytes, end: int | None = None) -> int:
+    """The quotation marks up to `end`. NumPy counts them faster than `bytes.count`, and lets other threads run."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8)[:end] == ord('"'))) if b'"' in data else 0
+
+
 def _last_end(block: bytes, marks_before: int | None) -> int:
     """Where the last whole row ends, or 0. After a stray quotation mark none seems to, and any line's end will do."""
     end = last = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
-    is_quoted = marks_before is not None and (marks_before + (b'"' in block and block.count(b'"', 0, end))) % 2
+    is_quoted = marks_before is not None and (marks_before + count_marks(block, end)) % 2
     while is_quoted and end:
         line, end = end, block.rfind(b"\n", 0, end - 1) + 1
         is_quoted = not block.count(b'"', end, line) % 2
@@ -49,7 +54,7 @@ class Text:
         held: list[bytes] = []
         block = next(blocks, b"").removeprefix(b"\xef\xbb\xbf")
         for following in blocks:
-            if end := _last_end(block, sum(own.count(b'"') for own in held) if quoted else None):
+            if end := _last_end(block, sum(map(count_marks, held)) if quoted else None):
                 yield colours.removed_from_bytes(b"".join([*held, memoryview(block)[:end]]))
                 held.clear()
             held.append(block[end:])
@@ -76,8 +81,9 @@ def decoded(piece: bytes) -> str:
 def composed(column: Column) -> Column:
     """The same for cells that Arrow has read. Paragraphs are left alone, as nothing is matched by them."""
     texts = column.pooled()
-    rows = np.flatnonzero(~texts.test("string_is_ascii") & (texts.measure("binary_length") <= _LONGEST_LABEL))
-    if all(unicodedata.is_normalized("NFC", text) for text in texts.take(rows).texts()):
+    short = texts.take(np.flatnonzero(texts.measure("binary_length") <= _LONGEST_LABEL))
+    accented = short.take(np.flatnonzero(~short.test("string_is_ascii")))
+    if all(unicodedata.is_normalized("NFC", text) for text in accented.texts()):
         return column
     return Column.of(unicodedata.normalize("NFC", text) for text in column.texts())
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
+from unicodedata import category
 
 import numpy as np
 
@@ -132,13 +133,18 @@ def _settle(columns: Columns, findings: Findings, column: int, sign: str) -> str
         return sign
     said = context.currency(table)
     guess = said if said in possible else _by_language(" ".join(table.headers), possible)
-    if sign or guess != "USD" or (not said and headers.is_foreign(title)):
+    if sign or guess != "USD" or (not said and (headers.is_foreign(title) or _has_strange_sign(title))):
         question = Notice(Level.QUESTION, Code.WHICH_SIGN if sign else Code.WHICH_CURRENCY, column=title, sign=sign)
         findings.decide(Topic.CURRENCY, Standing.OPEN, question, answers.currency(guess), others=options)
     else:
         notice = Notice(Level.NOTE, Code.CURRENCY_TAKEN, currency=guess)
         findings.decide(Topic.CURRENCY, Standing.SETTLED, notice, answers.currency(guess), others=options)
     return guess
+
+
+def _has_strange_sign(header: str) -> bool:
+    """Whether a header has what may be an unknown currency's sign, or a known one's in the wrong encoding."""
+    return any(not own.isascii() and (own.isalpha() or own in "‰\ufffd" or category(own) == "Sc") for own in header)
 
 
 def _by_language(text: str, possible: tuple[str, ...]) -> str:

@@ -71,14 +71,16 @@ def read_samples(columns: Columns, findings: Findings, candidate: Ints, task: In
 
 def _times(columns: Columns) -> Ints:
     """The order of the rows in time."""
-    codes, distinct = columns.kept(Role.DATE).coded
-    numeric, days = distinct.floats(), read_days(distinct)
+    cells = columns.kept(Role.DATE)
+    exact = cells.floats()
+    if (times := cells.instants() if exact is None else exact) is not None:
+        return every_row(len(times)) if (times[1:] >= times[:-1]).all() else np.unique(times, return_inverse=True)[1]
+    codes, distinct = cells.coded
     clock = distinct.apply("replace_substring_regex", r"^.*?[T ,]+(\d\d?:)", r"\1")
     clock = clock.apply("replace_substring_regex", r"^(\d:)", r"0\1")
     clock = clock.apply("replace_substring_regex", r"(?i)^12(:.*[ap]m)$", r"00\1")
     clock = clock.apply("replace_substring_regex", r"(?i)^(.*?) ?([ap])m$", r"\2\1")
-    order = np.argsort(numeric) if numeric is not None else np.lexsort((np.array(clock.texts()), days))
-    return np.argsort(order)[codes]
+    return np.argsort(np.lexsort((np.array(clock.texts()), read_days(distinct))))[codes]
 
 
 class _Chains:

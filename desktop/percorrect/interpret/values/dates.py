@@ -20,8 +20,12 @@ def read_days(column: Column) -> Days:
 
 def _days(column: Column) -> Days:
     # Times of day and the last digits of a Unix time go first, so that few distinct cells are left.
-    days = column.apply("replace_substring_regex", r"[T ,]+\d\d?:\d\d.*", "")
-    codes, distinct = days.apply("replace_substring_regex", r"^(1\d{5})\d{4}(?:\d{3})?(?:\.\d*)?$", r"@\1").coded
+    if column.pooled().test("match_substring_regex", r"^(?:$|\d{4}-\d\d-\d\d(?:$|[T ]\d\d?:))").all():
+        days = column.apply("utf8_slice_codeunits", 0, len("2026-01-31"))
+    else:
+        days = column.apply("replace_substring_regex", r"[T ,]+\d\d?:\d\d.*", "")
+        days = days.apply("replace_substring_regex", r"^(1\d{5})\d{4}(?:\d{3})?(?:\.\d*)?$", r"@\1")
+    codes, distinct = days.coded
     texts = distinct.texts()
     readings = [[_day(text, day_first=False) for text in texts]]
     if any(re.fullmatch(r"\d\d?\W\d\d?\W\d{2,4}", text) for text in texts):

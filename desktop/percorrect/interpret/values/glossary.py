@@ -10,16 +10,20 @@ _UNSPACED = "\u3040"
 
 
 @cache
-def _entries() -> list[tuple[str, str]]:
+def _entries() -> list[tuple[str, str, str]]:
+    """Each word's stem, its pattern, and the English for it, the longest first."""
     languages = resource("glossary.toml").values()
     pairs = [(word, english) for language in languages for english, words in language.items() for word in words]
-    return sorted(pairs, key=lambda pair: -len(pair[0]))
+    entries = []
+    for word, english in sorted(pairs, key=lambda pair: -len(pair[0])):
+        stem, ending = word.removesuffix("*"), r"\w*" if word.endswith("*") else r"\b"
+        entries.append((stem, stem if max(stem) >= _UNSPACED else rf"\b{stem}{ending}", english))
+    return entries
 
 
 def in_english(words: str) -> str:
     """Lower-case words with single spaces, with those that the glossary has replaced."""
-    for word, english in _entries():
-        if (stem := word.removesuffix("*")) in words:
-            ending = r"\w*" if word != stem else r"\b"
-            words = re.sub(stem if max(stem) >= _UNSPACED else rf"\b{stem}{ending}", f" {english} ", words)
+    for stem, pattern, english in _entries():
+        if stem in words:
+            words = re.sub(pattern, f" {english} ", words)
     return " ".join(words.split())
