@@ -11,6 +11,8 @@ from percorrect.report.choice import is_chain
 from percorrect.report.report import Report
 
 STANDINGS = {EFFICIENT: "efficient", EXTENDED: "extended", DOMINATED: "dominated"}
+# What stands in the place of a marginal cost, here and in the workbook's formulas.
+STARTING_POINT, OUTCLASSED, MIX_BEATS_IT = "starting point", "outclassed", "a mix beats it"
 
 
 def _rate(report: Report, row: int) -> str:
@@ -134,8 +136,8 @@ def marginal_instead(report: Report, row: int) -> str:
     """Why a model has no marginal cost."""
     status = report.field.status[row]
     if status == EFFICIENT:
-        return "starting point" if math.isnan(report.field.marginal[row]) else ""
-    return "outclassed" if status == DOMINATED else "a mix beats it"
+        return STARTING_POINT if math.isnan(report.field.marginal[row]) else ""
+    return OUTCLASSED if status == DOMINATED else MIX_BEATS_IT
 
 
 def versus_instead(report: Report, row: int) -> str:
