@@ -288,8 +288,8 @@ COLUMNS = (
         Kind.MONEY,
         "What each extra correct answer costs when you step up from the next cheaper model worth buying.",
         lambda r: r.field.marginal,
-        formula='IF({frontier}="efficient",IF({step_to}>0,{step_to},"starting point"),'
-        'IF({frontier}="dominated","outclassed","a mix beats it"))',
+        formula=f'IF({{frontier}}="efficient",IF({{step_to}}>0,{{step_to}},"{workings.STARTING_POINT}"),'
+        f'IF({{frontier}}="dominated","{workings.OUTCLASSED}","{workings.MIX_BEATS_IT}"))',
         applies=_priced,
         first_view=always,
         working=workings.marginal,
