@@ -18,7 +18,7 @@ from percorrect.economics.frontier import find_frontier
 from percorrect.export import hull, ranking_page
 from percorrect.export.live import DASH, Live, literal
 from percorrect.loading.exported import YES, Name
-from percorrect.report import columns, wording
+from percorrect.report import columns, wording, workings
 from percorrect.report.column import Kind, is_unknown
 from percorrect.report.plan import NEXT, Plan
 from percorrect.report.report import Report
@@ -59,7 +59,7 @@ def _bought(budget: str) -> str:
     return f"IF({{spend}}>0,IF(ISNUMBER({Name.BUDGET}),MEDIAN(0,1,({room})/{{spend}}),1),0)"
 
 
-_START, _NO_STEP = "starting point", "passed over"
+_START, _NO_STEP = workings.STARTING_POINT, "passed over"
 _BELOW_MINIMUM = "below the minimum rate"
 _REASON = (
     f'IF({{aside}}<>"",{{aside}},IF(NOT(ISNUMBER({{rate}})),{_because(Why.NO_RATE)},'
