@@ -388,6 +388,18 @@ def test_with_a_volume_the_money_and_the_names_are_on_screen(empty):
     assert view.columnWidth(model.name_column) > view.fontMetrics().horizontalAdvance(name)
 
 
+def test_neither_estimates_nor_todays_model_make_the_ranking_scroll_sideways(empty):
+    view, model = empty.sheets.ranking, empty.sheets.ranking_model
+    empty.paste("Model\tAccuracy\nClaude 4.5 Sonnet (20250929)\t90%\nGPT-4o (2024-11-20)\t70%\n")
+    empty.click_part("Yes, that is right")
+    assert view.header.length() <= view.viewport().width()
+    assert {"token_price", "cost_per_correct"} <= {own.key for own in model.outputs}
+    empty.context_menu("GPT-4o (2024-11-20)")
+    empty.choose("Use as baseline")
+    assert view.header.length() <= view.viewport().width()
+    assert "marginal_cost_vs_baseline" in {own.key for own in model.outputs}
+
+
 def test_no_label_covers_a_point(empty):
     luck = np.random.default_rng(2).random((60, 2))
     rows = (

@@ -87,11 +87,15 @@ class RankingModel(SheetModel):
         self._swap(len(report.rows) + len(added) + boards, headings, swap)
 
     def spare_outputs(self) -> list[Output]:
-        """The columns that may give way to the money, the least needed first. None that the user asked for does."""
+        """The columns that may give way, the least needed first. None that the user asked for does."""
         needed = (columns.RANK, self._ranked_by, columns.BY_KEY[self._sort[0]] if self._sort else None)
         spare = [o for o in self.outputs if not (o.source or o in needed or o.key in self._wanted)]
-        plain = Report(self.report.document.with_workload(volume=None), self.report.analysis)
-        return [output for output in reversed(spare) if output.applies(plain)]
+        document, counted = self.report.document, self.report.assumptions.volume
+        before = document.with_workload(volume=None) if counted else document.with_terms(baseline=None)
+        plain = Report(before, self.report.analysis)
+        spare = [output for output in reversed(spare) if output.applies(plain)]
+        # The formula bar also says where an estimate's price came from.
+        return sorted(spare, key=lambda output: output is not columns.ESTIMATED_FROM)
 
     def leave_out(self, outputs: list[Output]) -> None:
         """Do without these columns, for want of room."""

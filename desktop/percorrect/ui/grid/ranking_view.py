@@ -6,9 +6,12 @@ from PySide6.QtGui import QResizeEvent
 from percorrect.ui.grid.editable import EditableView
 from percorrect.ui.grid.ranking_model import RankingModel
 
+# Without a volume, names are cut to this width before any column gives way.
+_SHORT_NAME = 200
+
 
 class RankingView(EditableView):
-    """With a volume there are more columns than fit, so the least needed give way until there is room."""
+    """Where there are more columns than fit, the least needed give way until there is room."""
 
     def __init__(self, model: RankingModel) -> None:
         super().__init__(model, "Ranking sheet")
@@ -31,9 +34,12 @@ class RankingView(EditableView):
             return
         self._room = room
         model.leave_out([])
-        if not model.report.assumptions.volume:
+        if not model.outputs:
             return
         widths = {output: self.fitted_width(place) for place, output in enumerate(model.outputs)}
+        if not model.report.assumptions.volume:
+            name = model.outputs[model.name_column]
+            widths[name] = min(widths[name], round(_SHORT_NAME * self.zoom))
         excess, gone = sum(widths.values()) - self.width() + self.verticalScrollBar().sizeHint().width(), []
         for output in model.spare_outputs():
             if excess > 0:
@@ -43,5 +49,5 @@ class RankingView(EditableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self._model.report.assumptions.volume and event.size().width() != event.oldSize().width():
+        if event.size().width() != event.oldSize().width():
             self._resized_timer.start()
