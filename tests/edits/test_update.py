@@ -87,3 +87,11 @@ def test_two_documents_keep_both_their_terms():
     assert ranked(report) == {"a": (0.5, 1), "b": (0.6, 3), "c": (0.7, 4)}
     assert report.workload.wrong_cost == 1
     assert any("The other document differs" in sentence for sentence in said(report))
+
+
+def test_the_leader_after_an_update_is_the_rankings_own():
+    board = "Model,Accuracy,Cost per task\nheron,90%,$1\nwren,50%,$0.10\n"
+    report, found = update(read(board, "--wrong-cost", "0", "--review-cost", "5").document, board)
+    assert (found.leader, next(iter(ranked(report)))) == ("heron", "heron")
+    assert changes.summary(found).endswith(". heron still leads.")
+    assert changes.summary(update(read(board).document, board)[1]).endswith("cost nothing, wren still leads.")

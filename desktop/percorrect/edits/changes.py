@@ -38,6 +38,8 @@ class Changes:
     previous_leader: str | None
     leader: str | None
     leader_moved: bool
+    # Whether another would lead at some wrong-answer cost, and the buyer has given none.
+    depends: bool
     # What could not be carried over.
     left_behind: list[Notice]
 
@@ -62,10 +64,9 @@ def between(
         for row in kept[~np.isclose(was[kept], has[now[kept]], rtol=1e-9, atol=0, equal_nan=True)].tolist():
             key: Figure = "success_rate" if is_rate else "cost_per_task" if priced else "listed_cost"
             changed.append(Changed(new.names[now[row]], key, float(was[row]), float(has[now[row]])))
-    assumed = document.workload
-    first, second = (
-        Ranking(own.field, Assumptions(assumed.wrong_cost or 0, assumed.basis)).leader for own in (before, after)
-    )
+    work = document.workload
+    assumed = Assumptions(work.wrong_cost or 0, work.basis, review_cost=work.review_cost or 0)
+    first, second = (Ranking(own.field, assumed).leader for own in (before, after))
     return Changes(
         added=np.delete(new.names, now[kept]).tolist(),
         removed=old.names[now < 0].tolist(),
@@ -73,6 +74,7 @@ def between(
         previous_leader=None if first is None else old.names[first],
         leader=None if second is None else new.names[second],
         leader_moved=(None if first is None else now[first]) != second,
+        depends=work.wrong_cost is None and len(after.field.bands(work.basis, assumed.review_cost)) > 1,
         left_behind=left_behind,
     )
 

@@ -42,8 +42,7 @@ def details(changes: Changes, report: Report) -> list[Entry]:
 def _leader(changes: Changes) -> str:
     if changes.leader is None:
         return ""
+    leader = ("If wrong answers cost nothing, " if changes.depends else "") + shorten(changes.leader)
     if not changes.leader_moved:
-        return f"{shorten(changes.leader)} still leads."
-    return f"{shorten(changes.leader)} leads now" + (
-        f", not {shorten(changes.previous_leader)}." if changes.previous_leader else "."
-    )
+        return f"{leader} still leads."
+    return f"{leader} leads now" + (f", not {shorten(changes.previous_leader)}." if changes.previous_leader else ".")
