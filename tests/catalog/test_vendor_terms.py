@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from helpers import about, ranked, read, unranked
+from helpers import about, notice, ranked, read, unranked
 from percorrect.report.report import Report
 
 BOARD = (
@@ -43,4 +43,10 @@ def test_a_vendors_discount_gives_way_to_a_models_own(own, cost):
     found = ranked(read(BOARD, "--vendor-discount", "openai=25", *own))
     assert {name: found[name] for name in ("gpt-5 (high)", "DeepSeek R1")} == about(
         {"gpt-5 (high)": (0.9, cost), "DeepSeek R1": (0.6, 4)}
+    )
+
+
+def test_unequal_discounts_are_noted_only_for_a_combination_that_is_ranked():
+    assert notice(read(BOARD, *APPROVED, "--vendor-discount", "OpenAI=10"), "smallest").endswith(
+        ": o3 + claude-sonnet-4."
     )

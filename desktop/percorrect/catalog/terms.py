@@ -32,6 +32,8 @@ class Selection:
         # Each chain that could be made, with its steps' entries.
         self.chains: dict[Chain, list[int]] = chains.possible(catalog, document.chains, self.findings)
         self.model_terms = self._by_entry()
+        # The entries that combine vendors with different discounts.
+        self._mixed: list[int] = []
         found = self._discounted(replace(catalog.candidates, reasons=catalog.candidates.reasons.copy()))
         self._set_aside(found)
         found = self._with_chains(found)
@@ -93,10 +95,7 @@ class Selection:
                 own: [by_vendor.get(vendor.casefold(), 0.0) for vendor in own] for own in set(self.vendors[:size])
             }
             discount[:] = [min(shares[own]) for own in self.vendors[:size]]
-            if mixed := [entry for entry, own in enumerate(self.vendors[:size]) if len(set(shares[own])) > 1]:
-                self.findings.tell(
-                    Level.CAUTION, Code.MIXED_VENDORS, names=self._catalog.candidates.names[mixed].tolist()
-                )
+            self._mixed = [entry for entry, own in enumerate(self.vendors[:size]) if len(set(shares[own])) > 1]
         for entry, own in self.model_terms.items():
             if entry < size and own.discount is not None:
                 discount[entry] = own.discount
@@ -196,6 +195,8 @@ class Selection:
             given = [(found.extras[extras.DISCOUNT][row], found.names[row]) for row in own]
             given += [(off, vendor) for vendor, off in terms.vendor_discounts.items() if len(own) < len(rows)]
             tell(Level.NOTE, Code.DISCOUNTS, discounts=given)
+        if self._mixed and (mixed := np.isin(found.entries, self._mixed) & ~has_reason(found.reasons)).any():
+            tell(Level.CAUTION, Code.MIXED_VENDORS, names=found.names[mixed].tolist())
         if free := found.names[found.listed_cost == 0][: len(self.model_terms)].tolist():
             tell(Level.NOTE, Code.MARKED_FREE, names=free)
         if floor := self._document.workload.min_rate:
