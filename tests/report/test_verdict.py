@@ -1,5 +1,6 @@
 import pytest
 
+from helpers import read
 from percorrect.core import figures
 from percorrect.core.model_id import ModelName
 from percorrect.loading import files
@@ -211,3 +212,30 @@ def test_every_sample_ranks_and_every_cell_explains_itself(sample):
             assert "nan" not in f"{output.text(ranked, row, value)} {output.tooltip(ranked, row)}".replace(
                 "dominan", ""
             )
+
+
+def test_todays_model_is_placed_without_a_volume():
+    assert "Today's model is posh, at 2.7 times the cost." in verdict.facts(report(baseline="posh", wrong_cost=1))
+    assert "It is today's model." in verdict.facts(report(baseline="large", wrong_cost=1))
+    assert " ".join(verdict.facts(report(baseline="small", wrong_cost=1))).count("small") == 1
+
+
+def test_an_estimated_bill_is_marked_and_its_price_is_given():
+    board = "Model,Accuracy,Input $/1M,Output $/1M\nheron,90%,2,10\nwren,50%,1,5\n"
+    found = read(board, "--tokens", "1000,0", "--wrong-cost", "1", "--volume", "9000", "--baseline", "wren")
+    assert yearly.figures(found)[0][1:] == ("≈$240", "today ≈$216")
+    said = " ".join(verdict.sentences(found))
+    assert "bill is an estimated $240 a year" in said
+    assert "bill is an estimated $24 a year higher" in said
+    assert "at $2 / $10 per million (the table)" in " ".join(verdict.cautions(found))
+
+
+def test_with_a_volume_the_verdict_always_says_whether_to_pilot():
+    clear = report("Model,Accuracy,Cost per task,Tasks\na,90%,$0.100,900\nb,20%,$4.00,900\n", wrong_cost=1, volume=99)
+    assert verdict.by_topic(clear)["Pilot"] == ["No pilot would pay."]
+
+
+def test_models_that_share_no_task_say_so_first():
+    rows = [f"{model},{model}{task},{task > 0},{cost}" for model, cost in (("a", 1), ("b", 9)) for task in range(9)]
+    apart = report("\n".join(["model,task_id,passed,cost", *rows]), wrong_cost=1)
+    assert verdict.cautions(apart)[0] == "The models were run on different tasks, and share none."

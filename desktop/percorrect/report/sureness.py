@@ -15,6 +15,8 @@ from percorrect.report.report import Report
 
 # A leader that is truly cheapest less often than this is too close to call.
 CLEAR_LEAD = 2 / 3
+# Below this chance, a pilot may pay at some volume.
+_SAFE_LEAD = 0.95
 # Two rates whose gap is surely no wider than this are level. A wider gap that could be none is unknown.
 _LEVEL = 0.02
 _DEAR_MISTAKE = 1e6
@@ -23,6 +25,11 @@ _DEAR_MISTAKE = 1e6
 def is_close(report: Report) -> bool:
     """Whether the lead is too close to call. This needs the draws, which the window makes in the background."""
     return len(report.ranking.order) > 1 and bool(_chances(report)[report.ranking.order[0]] < CLEAR_LEAD)
+
+
+def is_open(report: Report) -> bool:
+    """Whether more tasks could well change the leader. This too needs the draws."""
+    return len(report.ranking.order) > 1 and bool(_chances(report)[report.ranking.order[0]] < _SAFE_LEAD)
 
 
 def chance(report: Report) -> str:
@@ -53,10 +60,11 @@ def pilot(report: Report) -> str:
     if not choice.has_wrong_cost(report) or len(report.ranking.order) < 2:
         return ""
     if (found := report.ranking.pilot) is None:
-        return "Give a monthly volume to see whether a pilot would pay." if is_close(report) else ""
+        return "Give a monthly volume to see whether a pilot would pay." if is_open(report) else ""
     if not found.tasks:
         certainty = report.rough_money(found.value_of_certainty)
-        return f"No pilot would pay: certainty is worth an estimated {certainty} a year." if is_close(report) else ""
+        worth = f": certainty is worth an estimated {certainty} a year" if is_open(report) else ""
+        return f"No pilot would pay{worth}."
     return (
         f"A pilot of {listing([report.name(row) for row in found.models], 5)} on {count(found.tasks, 'more task')} "
         f"would cost {report.rough_money(found.cost)}, "

@@ -7,8 +7,9 @@ import numpy as np
 
 from percorrect.catalog import extras
 from percorrect.core.figures import count, percent
+from percorrect.core.notices import Code
 from percorrect.core.table import Ints
-from percorrect.report import comparison, sureness, workings, yearly
+from percorrect.report import comparison, prices, sureness, workings, yearly
 from percorrect.report.choice import Hold, choice, has_wrong_cost
 from percorrect.report.report import Report
 
@@ -22,6 +23,8 @@ WITHHELD = {
     Hold.WRONG_COST: DEPENDS,
     Hold.CHECK: "No choice yet: a chain leads, if its check is free and perfect",
 }
+# Notices that the whole comparison turns on, which must reach the page that is signed.
+_UNDERMINING = {Code.NO_COMMON_TASKS}
 
 
 def headline(report: Report) -> str:
@@ -44,11 +47,8 @@ def facts(report: Report) -> list[str]:
     if hold:
         return [f"As it stands: {report.name(leader)}, {accuracy(report, leader)}, {_price(report, leader)}."]
     score = accuracy(report, leader)
-    return list(
-        filter(
-            None, [f"{score[:1].upper()}{score[1:]}.", _compared(report), _range(report, leader), _runner_up(report)]
-        )
-    )
+    said = [_compared(report), _today(report), _range(report, leader), _runner_up(report)]
+    return [f"{score[:1].upper()}{score[1:]}.", *filter(None, said)]
 
 
 def cautions(report: Report, *, drawn: bool = True) -> list[str]:
@@ -56,7 +56,7 @@ def cautions(report: Report, *, drawn: bool = True) -> list[str]:
     row, hold = choice(report)
     if row is None:
         return []
-    said = [_way_out(report, row, hold)]
+    said = [_way_out(report, row, hold), *(report.say(own) for own in report.notices if own.code in _UNDERMINING)]
     if hold is Hold.WRONG_COST:
         said += [
             sureness.rounding(report),
@@ -73,18 +73,25 @@ def cautions(report: Report, *, drawn: bool = True) -> list[str]:
         said += [chance, *doubts] if drawn and sureness.is_close(report) else [*doubts, chance]
         said += ["This is before the budget, which the plan applies."] * (report.document.budget is not None)
         said += [sureness.dearer_rival(report), workings.name(report, row)]
+        said += [prices.working(report, row)]
     return list(filter(None, said))
 
 
 def sentences(report: Report) -> list[str]:
     """The whole verdict, a paragraph each."""
+    return [paragraph for paragraphs in by_topic(report).values() for paragraph in paragraphs]
+
+
+def by_topic(report: Report) -> dict[str, list[str]]:
+    """The same paragraphs, under headings."""
     row, hold = choice(report)
-    parts = [f"{headline(report)}.", " ".join(facts(report)), *cautions(report)]
+    topics = {"Verdict": [f"{headline(report)}.", " ".join(facts(report))], "How sure": cautions(report)}
     if row is not None and not hold:
-        parts += [sureness.pilot(report), yearly.bill(report, row), yearly.saving(report, row)]
+        topics["Pilot"] = [sureness.pilot(report)]
+        topics["A year"] = [yearly.bill(report, row), yearly.saving(report, row)]
         if (baseline := report.ranking.baseline) is not None and baseline != row and report.field.is_ranked[baseline]:
-            parts.append(comparison.between(report, row, baseline))
-    return list(filter(None, parts))
+            topics["Switching"] = [comparison.between(report, row, baseline)]
+    return {topic: said for topic, paragraphs in topics.items() if (said := list(filter(None, paragraphs)))}
 
 
 def accuracy(report: Report, row: int) -> str:
@@ -185,17 +192,32 @@ def _range(report: Report, leader: int) -> str:
     return f"It leads while a wrong answer costs {f'{start} to {end}' if band.start else f'under {end}'}."
 
 
-def _runner_up(report: Report) -> str:
-    if len(report.ranking.order) < 2:
+def _today(report: Report) -> str:
+    """Where today's model stands. With a volume, the yearly figures say more."""
+    today = report.ranking.baseline
+    if today is None or not report.field.is_ranked[today]:
         return ""
-    second = int(report.ranking.order[1])
-    ratio = report.ranking.multiple[second]
+    if today == report.ranking.leader:
+        return "It is today's model."
+    return "" if report.assumptions.volume else f"Today's model is {_behind(report, today)}."
+
+
+def _runner_up(report: Report) -> str:
+    order = report.ranking.order
+    if len(order) < 2 or (order[1] == report.ranking.baseline and _today(report)):
+        return ""
+    return f"Next is {_behind(report, int(order[1]))}."
+
+
+def _behind(report: Report, row: int) -> str:
+    """A ranked model's name, and its gap to the leader."""
+    ratio = report.ranking.multiple[row]
     if math.isnan(ratio):
-        gap = f"at {report.money(report.ranking.score[second])}"
+        gap = f"at {report.money(report.ranking.score[row])}"
     elif ratio < 1.0005:
         gap = "at the same cost"
+    elif ratio < 2:
+        gap = f"{percent(ratio - 1, 0 if ratio > 1.02 else 1)} dearer"
     else:
-        gap = (
-            f"{percent(ratio - 1, 0 if ratio > 1.02 else 1)} dearer" if ratio < 2 else f"at {ratio:,.1f} times the cost"
-        )
-    return f"Next is {report.name(second)}, {gap}."
+        gap = f"at {ratio:,.1f} times the cost"
+    return f"{report.name(row)}, {gap}"

@@ -1,9 +1,11 @@
 """A year at the buyer's volume, with cash apart from estimates."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 from percorrect.core.figures import count, rough
+from percorrect.core.table import Floats
 from percorrect.report import choice
 from percorrect.report.report import Report
 
@@ -29,14 +31,15 @@ def figures(report: Report) -> list[Figure]:
         title = "With review, estimated" if ranking.review_cost else "Their cost, estimated"
         sums.append((title, ranking.monthly_cost - ranking.monthly_spend, report.rough_money))
     today = ranking.baseline if ranking.baseline != row else None
-    return [
-        Figure(
-            title,
-            write(12 * monthly[row]),
-            "" if today is None or math.isnan(monthly[today]) else f"today {write(12 * monthly[today])}",
-        )
-        for title, monthly, write in sums
-    ]
+
+    def figure(title: str, monthly: Floats, write: Callable[[float], str]) -> Figure:
+        def year(own: int) -> str:
+            is_estimated_bill = monthly is ranking.monthly_spend and report.is_estimated[own]
+            return ("≈" if is_estimated_bill else "") + write(12 * monthly[own])
+
+        return Figure(title, year(row), "" if today is None or math.isnan(monthly[today]) else f"today {year(today)}")
+
+    return [figure(*own) for own in sums]
 
 
 def bill(report: Report, row: int) -> str:
@@ -45,7 +48,8 @@ def bill(report: Report, row: int) -> str:
     if math.isnan(spend := 12 * ranking.monthly_spend[row]):
         return ""
     wrong = rough(12 * ranking.monthly_wrong[row])
-    text = f"The vendor's bill is {report.rough_money(spend)} a year, with {wrong} wrong answers."
+    about = "an estimated " if report.is_estimated[row] else ""
+    text = f"The vendor's bill is {about}{report.rough_money(spend)} a year, with {wrong} wrong answers."
     rest = 12 * ranking.monthly_cost[row] - spend
     subject = "Those and the review" if ranking.review_cost else "Those"
     return f"{text} {subject} cost an estimated {report.rough_money(rest)}." if rest > 1e-9 * spend else text
@@ -57,7 +61,9 @@ def saving(report: Report, row: int) -> str:
     if ranking.baseline in (None, row) or math.isnan(cash := ranking.monthly_cash_saving[row]):
         return ""
     assert ranking.baseline is not None
-    change = f"{report.rough_money(12 * abs(cash))} a year {'lower' if cash > 0 else 'higher'}" if cash else "the same"
+    about = "an estimated " if report.is_estimated[[row, ranking.baseline]].any() else ""
+    gap = f"{about}{report.rough_money(12 * abs(cash))} a year"
+    change = f"{gap} {'lower' if cash > 0 else 'higher'}" if cash else "the same"
     text = f"Against {report.name(ranking.baseline)}, the bill is {change}"
     kinds = {"in cash": ranking.monthly_cash_saving}
     if (ranking.wrong_cost or ranking.review_cost) and (all_in := ranking.monthly_saving[row]) > 0:

@@ -88,7 +88,7 @@ class Words(QWidget):
             title, self._view = "Set the check", "chains"
         elif not hold and drawn and report.workload.volume:
             title = "A pilot would pay" if self._pilot_pays else "What next?" if sureness.is_close(report) else ""
-        elif not hold and drawn and sureness.is_close(report) and choice.has_wrong_cost(report):
+        elif not hold and drawn and sureness.is_open(report) and choice.has_wrong_cost(report):
             title, self._view = "Would a pilot pay? Give a volume", "volume"
         room = self.fontMetrics().horizontalAdvance(f"  {title or 'More'}  ")
         has_more = self._fit(self.cautions, partial(verdict.cautions, drawn=drawn), room) or self._has_more
@@ -122,8 +122,9 @@ class Words(QWidget):
         if self._view:
             self.view_wanted.emit(self._view)
         else:
-            said = verdict.sentences(self._store.report)
-            prompts.show_list(self.window(), "The whole verdict", [("", sentence) for sentence in said])
+            topics = verdict.by_topic(self._store.report).items()
+            entries = [("" if place else topic, own) for topic, said in topics for place, own in enumerate(said)]
+            prompts.show_list(self.window(), "The whole verdict", entries)
 
 
 class _Figure(QFrame):
