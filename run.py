@@ -94,8 +94,11 @@ def main(job: str = "", *rest: str) -> None:
             run(PYTHON, "packaging/installer.py", "dist")
     elif job == "desktop":
         add_to_menu()
-    else:
+    elif os.name == "nt":
         run(PYTHON, "-m", "percorrect", *sys.argv[1:], cwd=None)
+    else:
+        # In this process's place, so that Ctrl+C and kill reach the app itself.
+        os.execv(PYTHON, [PYTHON, "-m", "percorrect", *sys.argv[1:]])
 
 
 if __name__ == "__main__":
