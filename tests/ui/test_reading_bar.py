@@ -1,8 +1,12 @@
 """Questions, terms, estimates and updates in the window."""
 
 import openpyxl
-from PySide6.QtCore import QByteArray, QMimeData, QTimer
+import pytest
+from PySide6.QtCore import QByteArray, QMimeData, Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+
+from driver import LEFT, NO_KEY
 
 UNSURE = "Model\tCleared\tSuccess %\tAvg cost\nheron\t90%\t99%\t$2\nwren\t10%\t98%\t$1\n"
 VENDORS = "Model\tAccuracy\tCost per task\ngpt-5\t90%\t$4\nclaude-sonnet-4\t80%\t$3\nDeepSeek R1\t60%\t$1\n"
@@ -110,3 +114,32 @@ def test_figures_come_from_excel_in_full(empty):
     QApplication.clipboard().setMimeData(mime)
     empty.press("Ctrl+V")
     assert empty.cells("Cost per task") == ["$0.00440", "$0.00510"]
+
+
+def test_several_vendors_are_ticked_in_one_visit_to_the_menu(empty):
+    empty.paste(VENDORS)
+    empty.click_part("Your terms", "DeepSeek (1)")
+    QTest.mouseClick(empty.parts()["DeepSeek"], LEFT)
+    menu = QApplication.activePopupWidget()
+    items = {item.text().split(" (")[0]: item for item in menu.actions()}
+    for vendor in ("OpenAI", "DeepSeek"):
+        QTest.mouseClick(menu, LEFT, NO_KEY, menu.actionGeometry(items[vendor]).center())
+    menu.setActiveAction(items["Anthropic"])
+    QTest.keyClick(menu, Qt.Key.Key_Space)
+    assert menu.isVisible()
+    assert [name for name, item in items.items() if item.isChecked()] == ["OpenAI", "Anthropic"]
+    menu.close()
+    empty.settle()
+    assert empty.ranked == ["claude-sonnet-4", "gpt-5"]
+
+
+@pytest.mark.parametrize(("keys", "chosen"), [([], "gpt-5"), (["Down"], "gpt-5-mini")])
+def test_a_name_typed_in_full_is_the_one_chosen(empty, keys, chosen):
+    empty.paste("Model\tAccuracy\tCost per task\no3 + gpt-5\t95%\t$9\ngpt-5-mini\t70%\t$1\ngpt-5\t90%\t$4\n")
+    empty.click_part("Your terms", "Choose…")
+    dialog = QApplication.activeModalWidget()
+    dialog.activateWindow()
+    empty.qtbot.waitUntil(dialog.isActiveWindow)
+    empty.type("GPT-5")
+    empty.press(*keys, "Return")
+    assert f"today: {chosen}" in empty.parts()

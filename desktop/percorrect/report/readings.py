@@ -35,12 +35,25 @@ def chosen(report: Report, reading: Reading) -> str:
 
 def headline(report: Report) -> str:
     """What stands in the verdict's place while a question is open."""
-    topics = {question.topic for question in report.questions}
-    if topics == {Topic.TOKENS}:
+    if _asks_only_for_tokens(report):
         return "How many tokens does one of your tasks use?"
     if not any(question.taken for question in report.questions):
         return "One thing must be settled first" if len(report.questions) == 1 else "A few things must be settled first"
     return "Is this how the table reads?"
+
+
+def under_headline(report: Report) -> str:
+    """The open questions, or where the headline is the only one, how to answer it."""
+    if _asks_only_for_tokens(report):
+        return (
+            "There is no cost per task, so it is estimated from token prices. "
+            "The yellow menu below has typical tasks, and takes your own counts."
+        )
+    return asked(report)
+
+
+def _asks_only_for_tokens(report: Report) -> bool:
+    return {question.topic for question in report.questions} == {Topic.TOKENS}
 
 
 def said_back(report: Report) -> str:

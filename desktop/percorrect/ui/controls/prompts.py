@@ -1,10 +1,11 @@
 """The few dialogs: a line of text, numbers, a choice, a file name, and questions of yes or no."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import islice
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -25,6 +26,7 @@ from percorrect.edits.typed import typed_number
 from percorrect.ui.controls.widgets import html_table, label
 
 _MOST_CHOICES = 2_000
+_LIST_WIDTH, _LIST_HEIGHT, _LIST_MARGINS = 720, 480, 48
 
 
 def ask_text(parent: QWidget, title: str, question: str, text: str, accept: Callable[[str], object]) -> None:
@@ -88,11 +90,14 @@ def ask_choice(parent: QWidget, title: str, names: Sequence[str], accept: Callab
     search.setAccessibleName("Search the names")
     choices.setAccessibleName(title)
     shown: list[int] = []
+    folded = [name.casefold() for name in names]
 
     def narrow(text: str) -> None:
-        shown[:] = islice(
-            (index for index, name in enumerate(names) if text.casefold() in name.casefold()), _MOST_CHOICES
-        )
+        wanted = text.strip().casefold()
+        found = [index for index, name in enumerate(folded) if wanted in name]
+        # Enter takes the first, so a name that was typed in full must come before those that only hold it.
+        found.sort(key=lambda index: (folded[index] != wanted, not folded[index].startswith(wanted)))
+        shown[:] = found[:_MOST_CHOICES]
         choices.clear()
         choices.addItems([shorten(names[index], 100) for index in shown])
         choices.setCurrentRow(0)
@@ -102,7 +107,12 @@ def ask_choice(parent: QWidget, title: str, names: Sequence[str], accept: Callab
             dialog.accept()
             accept(shown[choices.currentRow()])
 
+    def step(rows: int) -> None:
+        choices.setCurrentRow(max(0, min(choices.currentRow() + rows, len(shown) - 1)))
+
     narrow("")
+    for key, rows in (("Up", -1), ("Down", 1)):
+        QShortcut(QKeySequence(key), dialog).activated.connect(partial(step, rows))
     search.textEdited.connect(narrow)
     choices.itemDoubleClicked.connect(finish)
     layout = QVBoxLayout(dialog)
@@ -121,15 +131,21 @@ def ok_and_cancel(dialog: QDialog, finish: Callable[[], object]) -> QDialogButto
 
 
 def show_list(parent: QWidget, title: str, entries: Sequence[tuple[str, str]]) -> None:
-    """Show labelled lines beside the window."""
+    """Show labelled lines. They describe one moment, so the window waits until they are closed."""
     dialog, text = QDialog(parent), QTextBrowser()
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle(title)
     text.setAccessibleName(title)
     text.setHtml(html_table(entries[:_MOST_CHOICES]))
-    QVBoxLayout(dialog).addWidget(text)
-    dialog.resize(720, 420)
-    dialog.show()
+    close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    close.rejected.connect(dialog.reject)
+    layout = QVBoxLayout(dialog)
+    layout.addWidget(text)
+    layout.addWidget(close)
+    text.document().setTextWidth(_LIST_WIDTH - _LIST_MARGINS)
+    height = round(text.document().size().height()) + close.sizeHint().height() + _LIST_MARGINS
+    dialog.resize(_LIST_WIDTH, min(height, _LIST_HEIGHT))
+    dialog.open()
 
 
 def _folder() -> Path:
@@ -152,6 +168,8 @@ def ask_open(parent: QWidget, endings: list[str]) -> list[Path]:
 def ask_folder(parent: QWidget) -> list[Path]:
     """Ask for a folder to read."""
     name = QFileDialog.getExistingDirectory(parent, "Open a folder of runs", str(_folder()))
+    if name:
+        QSettings().setValue("folder", str(Path(name).parent))
     return [Path(name)] if name else []
 
 

@@ -4,8 +4,8 @@ import html
 import re
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QAction, QFontMetrics, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QAction, QFontMetrics, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLabel, QLineEdit, QMenu, QSizePolicy, QTabBar, QVBoxLayout, QWidget
 
 from percorrect.core.figures import shorten
@@ -44,6 +44,28 @@ def add_item(menu: QMenu, text: str, run: Callable[[], object], checked: bool | 
     action.setChecked(bool(checked))
     action.triggered.connect(lambda: run())
     return action
+
+
+class StaysOpen(QObject):
+    """Lets several of a menu's items be ticked in one visit."""
+
+    def __init__(self, menu: QMenu, items: Iterable[QAction]) -> None:
+        super().__init__(menu)
+        self._items = list(items)
+        menu.installEventFilter(self)
+
+    def eventFilter(self, menu: QObject, event: QEvent) -> bool:
+        item = None
+        if isinstance(menu, QMenu) and event.type() == QEvent.Type.MouseButtonRelease:
+            assert isinstance(event, QMouseEvent)
+            item = menu.actionAt(event.position().toPoint())
+        elif isinstance(menu, QMenu) and event.type() == QEvent.Type.KeyPress:
+            assert isinstance(event, QKeyEvent)
+            item = menu.activeAction() if event.key() == Qt.Key.Key_Space else None
+        if item is None or item not in self._items:
+            return False
+        item.trigger()
+        return True
 
 
 def popup_menu(parent: QWidget) -> QMenu:

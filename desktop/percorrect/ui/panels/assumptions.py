@@ -148,7 +148,11 @@ class AssumptionsPanel(QWidget):
         def baselines() -> tuple[list[tuple[str, int | None]], int | None]:
             found, baseline = self._report.candidates, self._report.ranking.baseline
             rows = dict.fromkeys([*range(min(len(found), _MOST_BASELINES)), *([] if baseline is None else [baseline])])
-            return [("None", None), *((found.names[row], row) for row in rows)], baseline
+            is_absent = baseline is None and self._report.document.terms.baseline is not None
+            return [
+                ("Not in this table" if is_absent else "None", None),
+                *((found.names[row], row) for row in rows),
+            ], baseline
 
         self._section("Your decision")
         self._pick("Today's model", lambda d, row: terms.with_baseline(d, self._report.analysis, row), baselines)

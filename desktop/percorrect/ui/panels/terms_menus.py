@@ -13,7 +13,7 @@ from percorrect.document.terms import ModelTerms
 from percorrect.edits import renames, terms
 from percorrect.edits.typed import typed_number
 from percorrect.ui.controls import prompts
-from percorrect.ui.controls.widgets import add_item
+from percorrect.ui.controls.widgets import StaysOpen, add_item
 from percorrect.ui.state.store import Store
 
 _MOST_LISTED = 40
@@ -53,7 +53,8 @@ class TermsMenus:
                 self._models,
             )
         if given.baseline:
-            yield f"today: {written(given.baseline)}", self._baseline
+            is_here = self._store.report.ranking.baseline is not None
+            yield f"today{'' if is_here else ' (not here)'}: {written(given.baseline)}", self._baseline
 
     def everything(self, menu: QMenu) -> None:
         """A submenu for each kind of term."""
@@ -80,7 +81,12 @@ class TermsMenus:
         def approve(vendors: tuple[str, ...]) -> None:
             self._store.change("Approved vendors", lambda document: document.with_terms(approved_vendors=vendors))
 
-        add_item(menu, "Any vendor", partial(approve, ()), not approved)
+        def toggle(vendor: str) -> None:
+            now = self._store.document.terms.approved_vendors
+            approve(tuple(own for own in now if own != vendor) if vendor in now else (*now, vendor))
+            anyone.setChecked(not self._store.document.terms.approved_vendors)
+
+        anyone = add_item(menu, "Any vendor", partial(approve, ()), not approved)
         add_item(
             menu,
             "Type a list…",
@@ -94,9 +100,11 @@ class TermsMenus:
             ),
         )
         menu.addSeparator()
-        for vendor, models in self._known_vendors().most_common():
-            toggled = tuple(own for own in approved if own != vendor) if vendor in approved else (*approved, vendor)
-            add_item(menu, f"{vendor}  ({models:,})", partial(approve, toggled), vendor in approved)
+        ticks = [
+            add_item(menu, f"{vendor}  ({models:,})", partial(toggle, vendor), vendor in approved)
+            for vendor, models in self._known_vendors().most_common()
+        ]
+        StaysOpen(menu, ticks)
 
     def _discounts(self, menu: QMenu) -> None:
         given = self._store.document.terms.vendor_discounts

@@ -103,7 +103,7 @@ class Top(QFrame):
         self.slider.show_report(report, scale)
         self._controls.setVisible(not report.questions)
         self.questions.setVisible(bool(report.questions))
-        self.questions.setText(readings.asked(report))
+        self.questions.setText(readings.under_headline(report))
         text = "" if amount is None else report.round_money(amount) if amount % 1 else report.money(amount)
         is_exact = amount is None or read_amount(text) == amount
         self.amount.show_text(text if is_exact else symbol(report.currency) + plain(amount or 0))

@@ -10,6 +10,8 @@ from percorrect.loading.samples import Sample, samples
 from percorrect.ui.controls import theme
 from percorrect.ui.controls.widgets import label, tip
 
+_STARTS = {"paste": "Paste", "open": "Open a file…", "open_folder": "Open a folder…", "new": "Type a board"}
+
 
 class Welcome(QWidget):
     """Says what to do first, and offers the samples."""
@@ -24,16 +26,13 @@ class Welcome(QWidget):
         title.setFont(theme.font(2.1, bold=True))
         keys = QKeySequence(QKeySequence.StandardKey.Paste).toString(QKeySequence.SequenceFormat.NativeText)
         how = label(
-            f"Copy a table of models with their accuracy and cost, and press {keys}.\n"
-            "Or drop a CSV, a workbook or a run log here. Nothing leaves this computer.",
+            f"Copy a table of models and their accuracy, with or without costs, and press {keys}.\n"
+            "Or drop a CSV, a workbook or a folder of run logs here. Nothing leaves this computer.",
             "muted",
         )
         how.setFont(theme.font(1.1))
         how.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        starts = [
-            _button(text, commands[name].trigger)
-            for name, text in (("paste", "Paste"), ("open", "Open a file…"), ("new", "Type a board"))
-        ]
+        starts = [_button(text, commands[name].trigger) for name, text in _STARTS.items()]
         starts[0].setObjectName("primary")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         tries = []
