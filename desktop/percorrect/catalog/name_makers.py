@@ -159,9 +159,22 @@ def _is_makers_own(words: list[str], families: list[str]) -> bool:
     is_own_distillation = own == "deepseek" and "r1" in words
     if (len(makers) > 1 or "distill" in words) and not is_own_distillation:
         return False
-    if known.families[own].open_weights or any(SIZE.fullmatch(word) for word in words):
-        return not foreign
+    if has_open_weights(words):
+        return not foreign and not _has_stray_number(words)
     return not foreign or (foreign[0] != words[0] and known.tuning.isdisjoint(foreign))
+
+
+def has_open_weights(words: list[str]) -> bool:
+    """Whether anyone can train the model that these words name."""
+    known = vocabulary()
+    is_open = any(known.families[family].open_weights for family in known.families_in(words))
+    return is_open or "oss" in words or any(SIZE.fullmatch(word) for word in words)
+
+
+def _has_stray_number(words: list[str]) -> bool:
+    """A version comes first, so a further whole number is someone's own: a training step, or the 42 of Med42."""
+    numbers = [word for word in words if any(map(str.isdigit, word)) and not SIZE.fullmatch(word)]
+    return len(numbers) > 1 and any(word.isdigit() and len(word) > 1 for word in numbers)
 
 
 def _is_foreign(word: str) -> bool:

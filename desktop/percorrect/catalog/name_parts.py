@@ -75,7 +75,7 @@ def parse_effort(folded: str) -> set[str]:
     for clause in _CLAUSE_END.split(folded):
         words = known.words(clause)
         if words and " ".join(words) not in known.blank:
-            settings |= _settings_of(words) if all(map(_is_setting, words)) else {"-".join(words)}
+            settings |= _settings_of(words) if all(map(is_setting_word, words)) else {"-".join(words)}
     return settings
 
 
@@ -165,7 +165,7 @@ def _take_settings(words: list[str], parts: _Parts) -> list[str]:
     """Words without the settings among them. The first word is always the name's own."""
     known = vocabulary()
     # In a name of no known family a setting can only come last: a Deep Reasoning Model is not a Deep Model.
-    own = [index for index, word in enumerate(words) if not _is_setting(word) and word not in known.editions]
+    own = [index for index, word in enumerate(words) if not is_setting_word(word) and word not in known.editions]
     start = 1 if parts.families else max(own, default=0) + 1
     says_effort = any(word in known.thinking or word == "effort" for word in words[start:])
     kept = words[:start]
@@ -212,7 +212,8 @@ def _is_edition(word: str, parts: _Parts) -> bool:
     return bool(parts.families) and (word in known.editions_of_families or bool(REVISION.fullmatch(word)))
 
 
-def _is_setting(word: str) -> bool:
+def is_setting_word(word: str) -> bool:
+    """Whether a word is known to say how a model was run."""
     known = vocabulary()
     lists = (known.efforts, known.thinking, known.fillers, known.other_settings)
     return any(word in words for words in lists) or bool(_BUDGET.fullmatch(word))
@@ -252,10 +253,10 @@ def _read_clause(words: list[str], parts: _Parts) -> None:
     elif "distill" in words or (parts.families and not known.tuning.isdisjoint(words)):
         parts.words += words
         parts.families = known.families_in(parts.words)
-    elif all(_is_setting(word) or _is_edition(word, parts) or _names_a_variant(word) for word in words):
+    elif all(is_setting_word(word) or _is_edition(word, parts) or _names_a_variant(word) for word in words):
         parts.words += [word for word in words if _names_a_variant(word) and word not in parts.words]
         parts.editions.update(word for word in words if _is_edition(word, parts))
-        settings = [word for word in words if _is_setting(word)]
+        settings = [word for word in words if is_setting_word(word)]
         # "(fast mode)" says no more than "(fast)".
         if settings == words or not set(settings) <= known.fillers:
             parts.settings |= _settings_of(settings)

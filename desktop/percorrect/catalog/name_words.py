@@ -54,6 +54,7 @@ class Vocabulary:
         self.makers_words = _phrases(data["makers_words"]) | self.variants
         self.helpers = _phrases(data["helpers"])
         self.tuning = _phrases(data["tuning"])
+        self.remarks = _phrases(data["remarks"])
         self.editions = _phrases(data["editions"])
         self.editions_of_hosts = _phrases(data["editions_of_hosts"])
         self.editions_of_families = _phrases(data["editions_of_families"])
