@@ -117,3 +117,14 @@ def test_rounding_that_could_change_the_leader_is_told():
     close = read("Model,Accuracy,Cost per task\na,60%,$0.01\nb,55%,$0.01\nc,90%,$0.25\n", "--wrong-cost", "0")
     clear = read("Model,Accuracy,Cost per task\na,60%,$0.0101\nb,55%,$0.0149\n", "--wrong-cost", "0")
     assert ["round" in " ".join(verdict.sentences(confirm(own))) for own in (close, clear)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "names", [("Mistral Large 3", "mistral-large-2512"), ("mistral-large-2512", "Mistral Large 3")]
+)
+def test_a_version_is_priced_by_its_month_of_release_and_the_reverse(tmp_path, names):
+    tables = {
+        "scores.csv": f"Model,Accuracy\n{names[0]},80%\n",
+        "prices.csv": f"Model,Input $/1M,Output $/1M\n{names[1]},700,1\nmistral-large-2411,900,1\n",
+    }
+    assert ranked(read_folder(tmp_path, tables, "--tokens", "1000,0")) == about({names[0]: (0.8, 0.7)})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from percorrect.catalog.name_dates import dates_agree
+from percorrect.catalog.name_dates import calendar_date, dates_agree
 from percorrect.catalog.name_likeness import Shelf, likeliest
 from percorrect.catalog.name_teams import agent_text, parse_name, with_effort
 from percorrect.catalog.name_words import LETTERS, fold, vocabulary
@@ -18,6 +18,21 @@ _DIGITS = re.compile("[0-9]+")
 @lru_cache(1 << 17)
 def identify(name: str, agent: str = "", effort: str = "") -> ModelId:
     """What a name stands for. `agent` and `effort` are the cells of columns that give those apart from the name."""
+    identity = as_written(name, agent, effort)
+    version = _releases().get((identity.model, calendar_date(identity.date))) if identity.date else None
+    return identity._replace(model=version) if version else identity
+
+
+@cache
+def _releases() -> dict[tuple[str, str], str]:
+    """The model, with its version, that a name with only its month of release stands for."""
+    pairs = (sorted(map(as_written, pair), key=lambda own: own.date) for pair in vocabulary().sold_as.items())
+    return {(dated.model, dated.date): versioned.model for versioned, dated in pairs}
+
+
+@lru_cache(1 << 17)
+def as_written(name: str, agent: str = "", effort: str = "") -> ModelId:
+    """The same, but with a month of release left as a date. Price lists tell their entries apart in this way."""
     named_agent, models = parse_name(name)
     if effort:
         models[0] = with_effort(models[0], fold(effort))
@@ -55,6 +70,7 @@ def telling_words(identity: ModelId) -> list[str]:
     for model in identity.model.split(COMBINED):
         plain = model.partition("->")[0]
         other_names = [other for other, usual in vocabulary().same.items() if usual == plain]
+        other_names += [other for (other, _), usual in _releases().items() if usual == plain]
         # A caret is how a superscript is noted, and is not in the name.
         for run in _runs(model.replace("^", " ")):
             if run not in _supplied_runs() and all(run in _runs(other) for other in other_names):
