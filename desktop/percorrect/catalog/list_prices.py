@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from percorrect.catalog.name_dates import calendar_date, editions
 from percorrect.catalog.name_words import SIZE, fold, vocabulary
-from percorrect.catalog.names import COMBINED, identify, same_model, telling_words
+from percorrect.catalog.names import COMBINED, as_written, same_model, telling_words
 from percorrect.core.model_id import ModelId
 from percorrect.document.terms import Price
 
@@ -52,7 +52,7 @@ class _Spelling:
 def list_price(name: str, day: datetime.date | None) -> Listed | None:
     """A model's standard price in US dollars on a day, or now."""
     fine_tune = _FINE_TUNE.fullmatch(name)
-    identity = identify(fine_tune[1] if fine_tune else name)
+    identity = as_written(fine_tune[1] if fine_tune else name)
     for seller in ["openai"] if fine_tune else _sellers(identity):
         entry = _best_entry(seller, _as_sold(identity, seller), fold(name))
         if entry and (listed := _priced(seller, entry, day)):
@@ -66,7 +66,7 @@ def listed_names() -> list[str]:
     names: dict[tuple[str, str], str] = {}
     for seller in [*makers, _MARKETPLACE]:
         for entry in _providers()[seller].models if seller in _providers() else ():
-            identity = identify(entry.id)
+            identity = as_written(entry.id)
             key = identity.model, calendar_date(identity.date)
             is_standard = not identity.host and not _NOT_STANDARD.search(entry.id)
             if key not in names and is_standard and list_price(entry.id, None):
@@ -99,9 +99,9 @@ def _as_sold(identity: ModelId, seller: str) -> ModelId:
     known = vocabulary()
     if seller in known.vendor_sellers.get(identity.vendor, ()):
         for name, sold_as in known.sold_as.items():
-            named = identify(name)
+            named = as_written(name)
             if same_model(named, identity) and (calendar_date(identity.date) or not named.date):
-                return identify(sold_as)
+                return as_written(sold_as)
     return identity
 
 
@@ -163,7 +163,7 @@ def _spellings(seller: str, model: str) -> list[_Spelling]:
     candidates = _names(seller)
     for word in telling_words(ModelId("", model)):
         candidates = [(name, entry) for name, entry in candidates if word in name]
-    return [_Spelling(identify(name), entry) for name, entry in candidates if identify(name).model == model]
+    return [_Spelling(as_written(name), entry) for name, entry in candidates if as_written(name).model == model]
 
 
 @cache
@@ -182,7 +182,7 @@ def _whole_names(match: "MatchLogic") -> Iterator[str]:
             yield from _whole_names(clause)
     elif isinstance(match, ClauseEquals):
         yield match.equals
-    elif isinstance(match, ClauseContains) and calendar_date(identify(match.contains).date):
+    elif isinstance(match, ClauseContains) and calendar_date(as_written(match.contains).date):
         yield match.contains
 
 
