@@ -50,3 +50,8 @@ def test_a_currency_sign_among_many_figures(sign, header, cost):
     header, cost = header.format(sign), cost.format(sign)
     text = f"Model,Accuracy,{header}\n" + "".join(f"gpt-{n},8{n % 10}%,{cost}\n" for n in range(40))
     assert [row[2] for row in cells(text.encode("cp1252"))[:2]] == [header, cost]
+
+
+@pytest.mark.parametrize(("sign", "encoding"), [("€", "cp1251"), ("元", "gbk"), ("￥", "gbk"), ("円", "shift_jis")])
+def test_a_currency_sign_is_all_that_shows_the_encoding(sign, encoding):
+    assert cells(f"Model,Accuracy,Cost ({sign})\na,50%,1\n".encode(encoding))[0][2] == f"Cost ({sign})"
