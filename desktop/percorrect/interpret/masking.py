@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from percorrect.core import prose
 from percorrect.core.credentials import masked, masked_column
 from percorrect.core.failures import Failure, failure
 from percorrect.core.roles import COST_PART_ROLES, PRICE_ROLES, SCORE_ROLES, TOKEN_ROLES, Role
@@ -17,6 +18,8 @@ FIGURE_ROLES = frozenset(
     | {Role.OUTCOME, Role.COST, Role.TASKS, Role.LATENCY, Role.DATE, Role.ERROR_BAR, Role.VALUE}
     | {Role.REQUESTS, Role.SEARCHES, Role.HOUR_WRITE_TOKENS}
 )
+# The labels that a prompt can be taken for.
+SHORT_ROLES = frozenset({Role.AGENT, Role.EFFORT, Role.CATEGORY, Role.BENCHMARK, Role.RUN, Role.VERSION, Role.STOP})
 
 
 def without_credentials(sheet: Sheet, grid: Grid, roles: Roles) -> tuple[Sheet, Grid]:
@@ -26,6 +29,8 @@ def without_credentials(sheet: Sheet, grid: Grid, roles: Roles) -> tuple[Sheet, 
     def mask(own: int, cells: Column) -> Column:
         if own == roles.columns.get(Role.ERROR):
             return error_kinds(cells)
+        if roles.of(own) in SHORT_ROLES:
+            return prose.as_labels(masked_column(cells))
         return masked_column(cells) if own in labels else cells
 
     where = {own: tuple(dict.fromkeys(mask(own, Column.of(values)).texts())) for own, values in sheet.where.items()}
