@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from percorrect.catalog.pricing import Quote
+from percorrect.core import prose
 from percorrect.core.reasons import Reason
 from percorrect.core.run_table import SETTINGS_SEPARATOR
 from percorrect.core.table import Column
@@ -81,7 +82,8 @@ def merged(logs: Sequence[Ledger]) -> Ledger:
         entrants[code] = _both(entrants.get(code, own), own)
     category, categories = labels.encode([name for log in logs for name in log.categories])
     named = Column.concat([log.tasks for log in logs])
-    task, tasks = named.coded
+    # A log that was saved has digests for the prompts that a newer one still has in full.
+    task, tasks = (prose.as_ids(named) if prose.has_digests(named) else named).coded
     task = np.where(named.filled, task, len(tasks) + np.arange(len(named)))
     recoded = {
         "entrant": (entrant, [len(log.entrants) for log in logs]),
