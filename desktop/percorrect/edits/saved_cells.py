@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 import numpy as np
 
+from percorrect.core import prose
 from percorrect.core.credentials import digest, masked, masked_column
 from percorrect.core.table import Column
 from percorrect.interpret.masking import error_kinds
@@ -32,6 +33,9 @@ class Fate(Enum):
     WHOLE = auto()
     # All but credentials.
     LABELS = auto()
+    # The same, with a prompt cut to its first words; and with a digest for a task id that is a sentence.
+    SHORT_LABELS = auto()
+    IDS = auto()
     # The figures, flags and dates, and none of the words among them. The first is for a column with a role.
     READ_FIGURES = auto()
     FIGURES = auto()
@@ -48,6 +52,8 @@ def column(fate: Fate, cells: Column) -> Column:
         return cells
     if fate is Fate.LABELS:
         return masked_column(cells)
+    if fate in (Fate.SHORT_LABELS, Fate.IDS):
+        return (prose.as_ids if fate is Fate.IDS else prose.as_labels)(masked_column(cells))
     if fate is Fate.KINDS:
         return error_kinds(cells)
     if fate is Fate.LEFT_OUT:

@@ -25,11 +25,12 @@ from percorrect.edits import saved_cells
 from percorrect.edits.saved_cells import NOT_SAVED, Fate
 from percorrect.interpret.columns import context, roles
 from percorrect.interpret.columns.columns import Columns
-from percorrect.interpret.masking import FIGURE_ROLES
+from percorrect.interpret.masking import FIGURE_ROLES, SHORT_ROLES
 from percorrect.interpret.source import Interpretation, columns_of
 from percorrect.interpret.values import headers
 
 Fates = dict[int, Fate]
+_WITHOUT_TEXT = (Fate.LEFT_OUT, Fate.IDS, Fate.SHORT_LABELS)
 
 
 def write(document: Document, path: Path) -> list[str]:
@@ -102,6 +103,10 @@ def _fates(
             return Fate.WHOLE
         if role is Role.ERROR and column not in compared:
             return Fate.KINDS
+        if role and (role is Role.TASK or role in SHORT_ROLES) and column not in compared:
+            cut, own = Fate.IDS if role is Role.TASK else Fate.SHORT_LABELS, cells.table.columns[column]
+            if saved_cells.column(cut, own) is not saved_cells.column(Fate.LABELS, own):
+                return cut
         if is_filter or column in compared or (role and role not in FIGURE_ROLES):
             return Fate.LABELS
         if role or (column in used and saved_cells.holds_figures(cells.table.columns[column])):
@@ -127,7 +132,7 @@ def _saved_source(document: Document, source: Source, left_out: list[str]) -> So
         found = _fates(document, source, sheet, *columns_of(sheet)[1:])
         sheets.append(sheet if found is None else _saved_sheet(sheet, found))
         if found and sheet is source.sheet:
-            left_out += [sheet.cells.title(column) for column, fate in found.items() if fate is Fate.LEFT_OUT]
+            left_out += [sheet.cells.title(column) for column, fate in found.items() if fate in _WITHOUT_TEXT]
     return replace(source, sheets=tuple(sheets))
 
 
