@@ -30,6 +30,8 @@ _NO_SHEET = Sheet(Cells.of(Table((), ())))
 _SAVED = {
     Fate.LEFT_OUT: "Its text is not saved or exported, since a log can hold secrets. Keep it from this menu.",
     Fate.CODES: "Its text is saved only as codes, since a log can hold secrets. Keep it from this menu.",
+    Fate.IDS: "Its sentences are saved only as codes, since a log can hold secrets. Keep them from this menu.",
+    Fate.SHORT_LABELS: "Of a long text, only the first words are saved. Keep it from this menu.",
     Fate.FIGURES: "Its figures, flags and dates are saved, and no other text.",
     Fate.KINDS: "Each error is saved as its kind, without its text.",
 }
@@ -99,7 +101,7 @@ class DataModel(SheetModel):
         figures = (is_calculated or sum(map(is_value, texts)) > sum(map(bool, texts)) / 2) and role is not Role.NAME
         marks = {
             ", filtered": column in source.columns.sheet.where,
-            ", not saved": fate in (Fate.LEFT_OUT, Fate.CODES),
+            ", not saved": fate in (Fate.LEFT_OUT, Fate.CODES, Fate.IDS),
             ", kept": column in source.columns.sheet.kept,
         }
         note = f"{role.label}{''.join(mark for mark, holds in marks.items() if holds)} ▾"
