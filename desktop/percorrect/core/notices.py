@@ -112,6 +112,7 @@ class Code(StrEnum):
     NO_PRICES = auto()
     PERHAPS_SAME = auto()
     LONG_REQUESTS = auto()
+    ROWS_ARE_SUMS = auto()
     ESTIMATED = auto()
     # Run tables
     PASSES_FROM = auto()

@@ -31,6 +31,7 @@ class Topic(StrEnum):
     PRICE = auto()
     PRICE_UNIT = auto()
     TOKENS = auto()
+    REQUESTS = auto()
     REPRICE = auto()
     CURRENCY = auto()
     EXCHANGE = auto()
@@ -77,6 +78,7 @@ class Answer(StrEnum):
     TRIES = auto()
     PASS_MARK = auto()
     COMMON_TASKS = auto()
+    REQUESTS = auto()
     REPRICE = auto()
 
 
