@@ -23,8 +23,8 @@ WITHHELD = {
     Hold.WRONG_COST: DEPENDS,
     Hold.CHECK: "No choice yet: a chain leads, if its check is free and perfect",
 }
-# Notices that the whole comparison turns on, which must reach the page that is signed.
-_UNDERMINING = {Code.NO_COMMON_TASKS}
+# Notices that the comparison is unlike or a cost too low, which must reach the page that is signed.
+_UNDERMINING = {Code.NO_COMMON_TASKS, Code.LONG_REQUESTS, Code.TIER_NOT_LISTED, Code.SEARCHES_NOT_LISTED}
 
 
 def headline(report: Report) -> str:
@@ -56,7 +56,7 @@ def cautions(report: Report, *, drawn: bool = True) -> list[str]:
     row, hold = choice(report)
     if row is None:
         return []
-    said = [_way_out(report, row, hold), *(report.say(own) for own in report.notices if own.code in _UNDERMINING)]
+    said = [_way_out(report, row, hold), *_undermined(report, row)]
     if hold is Hold.WRONG_COST:
         said += [
             sureness.rounding(report),
@@ -137,6 +137,14 @@ def _way_out(report: Report, row: int, hold: Hold | None) -> str:
     if hold is Hold.CHECK:
         return "Say what the check costs, and how many failures it misses."
     return "Pricing a wrong answer takes a cost per task." if hold and not report.priced else ""
+
+
+def _undermined(report: Report, row: int) -> Iterator[str]:
+    """Those about all the models, or about this one. That a rival costs still more changes nothing."""
+    for notice in (own for own in report.notices if own.code in _UNDERMINING):
+        # A notice has the name as it is sold, which may begin with a host.
+        if notice.details.get("name", "").rpartition("/")[2] in report.candidates.names[row]:
+            yield report.say(notice)
 
 
 def _compared(report: Report) -> str:
