@@ -4,6 +4,7 @@ import argparse
 from collections import defaultdict
 from typing import TypeVar
 
+from percorrect.catalog import request_sizes
 from percorrect.cli import lookup
 from percorrect.core.errors import InputError
 from percorrect.core.figures import listing
@@ -43,6 +44,8 @@ def read_as(document: Document, given: argparse.Namespace) -> Document:
             price_per=either(given.price_per, sheet.price_per),
             decimal_mark={"point": ".", "comma": ","}.get(given.decimal, sheet.decimal_mark),
         )
+    if given.requests:
+        document = request_sizes.answered(document, range(len(document.sources)), given.requests)
     return document
 
 
