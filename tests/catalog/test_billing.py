@@ -2,8 +2,12 @@
 
 import pytest
 
-from helpers import about, notice, questions, ranked, read, said, unranked
+from helpers import about, choose, confirm, notice, questions, ranked, read, said, unranked
 from percorrect.catalog.hosts import as_sold
+from percorrect.edits import saving
+from percorrect.interpret.readings import Topic
+from percorrect.loading import files
+from percorrect.report import verdict
 
 SONNET = "claude-sonnet-4-5"
 
@@ -156,3 +160,32 @@ def test_a_gap_that_changes_the_leader_is_a_question():
     assert "would put gpt-4o-mini first" in questions(logged(0.000035))[0]
     assert next(iter(ranked(logged(0.000035, "--no-reprice")))) == "gpt-4o"
     assert next(iter(ranked(logged(0.000035, "--reprice")))) == "gpt-4o-mini"
+
+
+def long_rows(size=300_000, rival_cost=1.0):
+    rows = [f"gpt-5.4,t{task},2026-12-20,true,{size},1000," for task in range(3)]
+    rows += [f"heron,t{task},2026-12-20,true,,,{rival_cost}" for task in range(3)]
+    return "\n".join(["model,task_id,date,passed,input_tokens,output_tokens,cost", *rows])
+
+
+def test_long_rows_are_asked_about_where_the_higher_price_changes_the_leader():
+    report = read(long_rows())
+    assert questions(report) == [
+        "“one long request a row” could be how the log was billed instead, and would put heron first."
+    ]
+    assert ranked(confirm(report))["gpt-5.4"] == pytest.approx((1, 0.765))
+    assert ranked(choose(report, Topic.REQUESTS, "one long request a row"))["gpt-5.4"] == pytest.approx((1, 1.5225))
+
+
+def test_the_answer_on_long_rows_is_saved_and_can_be_changed(tmp_path):
+    saving.write(read(long_rows(), "--requests", "several").document, path := tmp_path / "log.percorrect")
+    saved = files.open_paths([path])
+    assert list(ranked(read(saved))) == ["gpt-5.4", "heron"]
+    assert list(ranked(read(saved, "--requests", "one"))) == ["heron", "gpt-5.4"]
+
+
+@pytest.mark.parametrize(("size", "rival_cost"), [(300_000, 9), (1_200_000, 4)], ids=["same leader", "too long"])
+def test_long_rows_that_need_no_question_are_in_the_verdict(size, rival_cost):
+    report = read(long_rows(size, rival_cost))
+    assert list(ranked(report)) == ["gpt-5.4", "heron"]
+    assert "so the lower price is used" in verdict.cautions(report)[0]

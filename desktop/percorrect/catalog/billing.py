@@ -16,6 +16,7 @@ from percorrect.catalog.identities import Identities
 from percorrect.catalog.logs import Billed, Ledger, named
 from percorrect.catalog.market import Market
 from percorrect.catalog.pricing import Origin, Quote, token_cost
+from percorrect.catalog.request_sizes import LONGEST_REQUEST
 from percorrect.core.notices import Code, Level
 from percorrect.core.reasons import Reason, Why
 from percorrect.core.table import Floats, Ints, Mask
@@ -25,8 +26,6 @@ from percorrect.interpret.findings import Findings
 
 # A logged cost that is further than this factor from its tokens' is in doubt. So many rows of each model are compared.
 _GAP, _COMPARED = 3, 200
-# Some models take this much input on request, beyond the window that is listed for them.
-_LONGEST_REQUEST = 1_000_000
 
 
 def billed(log: Log, market: Market, identities: Identities, findings: Findings) -> Ledger:
@@ -180,7 +179,7 @@ class _Biller:
         rates, sent = tariffs.tariff(quote.listed, case.day, case.tier), counts[:VISIBLE].sum(axis=0)
         made = requests.count[rows]
         # A provider's own usage record is of one request, unless it is more than a request can hold.
-        if requests.is_reply and sent.max() <= max(quote.listed.entry.context_window or 0, _LONGEST_REQUEST):
+        if requests.is_reply and sent.max() <= max(quote.listed.entry.context_window or 0, LONGEST_REQUEST):
             made = np.nan_to_num(made, nan=1)
         for_an_hour = np.minimum(np.nan_to_num(requests.written_for_an_hour[rows]), counts[WRITTEN])
         searches = np.nan_to_num(requests.searches[rows])
