@@ -41,7 +41,7 @@ class RankingView(EditableView):
             name = model.outputs[model.name_column]
             widths[name] = min(widths[name], round(_SHORT_NAME * self.zoom))
         excess, gone = sum(widths.values()) - self.width() + self.verticalScrollBar().sizeHint().width(), []
-        for output in model.spare_outputs():
+        for output in model.spare_outputs() if excess > 0 else ():
             if excess > 0:
                 gone.append(output)
                 excess -= widths[output]
