@@ -249,3 +249,10 @@ def test_too_close_to_call_leads_to_a_pilot(app):
     app.qtbot.waitUntil(lambda: app.words.link.text() == "A pilot would pay")
     app.words.link.click()
     assert "is worth an estimated" in app.window.findChild(QTextBrowser).toPlainText()
+
+
+def test_a_log_pasted_over_a_board_shows_its_tasks_tab(app):
+    app.paste("model,task_id,passed,cost\na,t1,true,1\na,t2,false,1\nb,t1,true,2\nb,t2,true,2\n")
+    tabs = app.sheets.tabs
+    assert not tabs.tabRect(2).isEmpty()
+    assert tabs.rect().contains(tabs.tabRect(2))

@@ -85,9 +85,17 @@ def card() -> tuple[QFrame, QVBoxLayout]:
     return frame, layout
 
 
+class _Tabs(QTabBar):
+    def setTabVisible(self, index: int, visible: bool) -> None:
+        if visible != self.isTabVisible(index):
+            super().setTabVisible(index, visible)
+            # Qt makes no room for a tab that appears, as it does for one whose text is set.
+            self.setTabText(index, self.tabText(index))
+
+
 def tab_bar(name: str, *titles: str) -> QTabBar:
     """Underlined tabs."""
-    tabs = QTabBar()
+    tabs = _Tabs()
     tabs.setAccessibleName(name)
     tabs.setDrawBase(False)
     tabs.setExpanding(False)
