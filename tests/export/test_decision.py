@@ -154,3 +154,9 @@ def test_the_workbook_prints_as_one_page_of_decision_and_a_legible_ranking(tmp_p
     assert all("percorrect · Ranking" in own for own in rest)
     assert type_size(printed, 1, "Cost of wrong answers") >= 9.95
     assert type_size(printed, 2, "outclassed") >= 8
+
+
+def test_bills_that_only_the_arithmetic_parts_are_the_same():
+    document = opened("Model,Accuracy,Cost per task\nheron,90%,$0.036\nwren,70%,$0.028\n")
+    document = document.with_workload(wrong_cost=1.0, volume=50_000.0).with_terms(baseline=ModelName("wren"))
+    assert "$24,000 a year, the same as today" in page(document)[2][0]

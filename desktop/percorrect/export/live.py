@@ -102,6 +102,11 @@ def when(test: Term, then: Term, otherwise: Term = "") -> Live:
     return derived(taken.value, "IF({},{},{})", test, then, otherwise) if test.formula else taken
 
 
+def difference(one: Live, other: Live) -> Live:
+    """One less another, and exactly 0 where only the arithmetic's rounding parts them."""
+    return when(abs(one - other) < abs(one) * 1e-12, 0, one - other)
+
+
 def first_of(*cases: tuple[Term, Term], otherwise: Term = "") -> Live:
     """What goes with the first test that holds."""
     return when(*cases[0], first_of(*cases[1:], otherwise=otherwise)) if cases else of(otherwise)

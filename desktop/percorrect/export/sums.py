@@ -67,7 +67,7 @@ class Sums:
         about = when(self._standing.is_estimated(chosen.row), "an estimated ", "about ")
         against: Term = ""
         if today:
-            saved = self._standing.step("CashSaved", today.bill - chosen.bill)
+            saved = self._standing.step("CashSaved", live.difference(today.bill, chosen.bill))
             gap = words(", ", self._money(abs(saved)), when(saved > 0, " less", " more"), " than today")
             against = when(is_known(saved), when(saved.equals(0), ", the same as today", gap))
         wrong = when(is_known(chosen.wrong), words(" Wrong answers add an estimated ", self._money(chosen.wrong), "."))
@@ -80,8 +80,8 @@ class Sums:
             return Live("")
         step, times = self._standing.step, []
         for label, kind, saved in (
-            ("Cash", " in cash", self._today.bill - self._chosen.bill),
-            ("AllIn", " all-in", self._today.all_in - self._chosen.all_in),
+            ("Cash", " in cash", live.difference(self._today.bill, self._chosen.bill)),
+            ("AllIn", " all-in", live.difference(self._today.all_in, self._chosen.all_in)),
         ):
             months = step(f"Payback{label}", when(saved > 0, self._switching * 12 / saved, UNKNOWN))
             time = when(is_known(months), live.duration(months), "never")
@@ -113,7 +113,7 @@ class Sums:
             return cells + [Cell(live.of(change), Kind.NUMBER)] * (len(sides) > 1)
 
         def amounts(label: str, values: list[Live], tone: Tone = Tone.PLAIN) -> list[Cell]:
-            gap = values[-1] - values[0]
+            gap = live.difference(values[-1], values[0])
             cells = plain(label, list(map(live.rough, values)), Kind.MONEY, _change(gap, self._money(abs(gap))), True)
             return [replace(cell, tone=tone) for cell in cells]
 
