@@ -239,3 +239,10 @@ def test_models_that_share_no_task_say_so_first():
     rows = [f"{model},{model}{task},{task > 0},{cost}" for model, cost in (("a", 1), ("b", 9)) for task in range(9)]
     apart = report("\n".join(["model,task_id,passed,cost", *rows]), wrong_cost=1)
     assert verdict.cautions(apart)[0] == "The models were run on different tasks, and share none."
+
+
+def test_no_saving_comes_of_the_arithmetics_rounding():
+    board = "Model,Accuracy,Cost per task\nheron,90%,$0.036\nwren,70%,$0.028\n"
+    level = report(board, "wren", 500, wrong_cost=1, volume=50_000)
+    assert level.ranking.monthly_cash_saving.tolist() == [0, 0]
+    assert "the bill is the same" in yearly.saving(level, 0)

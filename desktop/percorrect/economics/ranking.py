@@ -152,12 +152,19 @@ class Ranking:
     @cached_property
     def monthly_cash_saving(self) -> Floats:
         """The baseline's bill less each candidate's."""
-        return self._unknown if self.baseline is None else self.monthly_spend[self.baseline] - self.monthly_spend
+        return self._saved(self.monthly_spend)
 
     @cached_property
     def monthly_saving(self) -> Floats:
         """The baseline's monthly cost less each candidate's."""
-        return self._unknown if self.baseline is None else self.monthly_cost[self.baseline] - self.monthly_cost
+        return self._saved(self.monthly_cost)
+
+    def _saved(self, monthly: Floats) -> Floats:
+        """Exactly 0 where only the arithmetic's rounding parts two sums."""
+        if self.baseline is None:
+            return self._unknown
+        saved = monthly[self.baseline] - monthly
+        return np.where(abs(saved) < monthly * 1e-12, 0, saved)
 
     def payback_months(self, saving: Floats) -> Floats:
         """How long a monthly saving takes to pay the switching cost."""
