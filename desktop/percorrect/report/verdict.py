@@ -47,7 +47,7 @@ def facts(report: Report) -> list[str]:
     if hold:
         return [f"As it stands: {report.name(leader)}, {accuracy(report, leader)}, {_price(report, leader)}."]
     score = accuracy(report, leader)
-    said = [_compared(report), _today(report), _range(report, leader), _runner_up(report)]
+    said = [_compared(report), _range(report, leader), _today(report), _runner_up(report)]
     return [f"{score[:1].upper()}{score[1:]}.", *filter(None, said)]
 
 

@@ -92,6 +92,9 @@ class Words(QWidget):
             title, self._view = "Would a pilot pay? Give a volume", "volume"
         room = self.fontMetrics().horizontalAdvance(f"  {title or 'More'}  ")
         has_more = self._fit(self.cautions, partial(verdict.cautions, drawn=drawn), room) or self._has_more
+        if has_more and self._view == "volume" and not sureness.is_close(report):
+            # What was left out matters more than a pilot, which the whole verdict also mentions.
+            title, self._view = "", ""
         title = title or ("More" if has_more or (not hold and report.workload.volume) else "")
         if title != self.link.text():
             self.link.setText(title)
