@@ -194,7 +194,8 @@ class Plan:
         """The change in cash, apart from the estimate."""
         if not self.today:
             return ""
-        gaps = self.today.spend - self.total.spend, self.today.cost - self.total.cost
+        # Rounded, since sums that are the same can differ in their last bits.
+        gaps = round(self.today.spend - self.total.spend, 6), round(self.today.cost - self.total.cost, 6)
         cash, all_in = (f"{self.report.rough_money(abs(own))} {'lower' if own >= 0 else 'higher'}" for own in gaps)
         return f"Against today, the bill is {cash} a month, and the estimated all-in cost {all_in}."
 
