@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from export.workbooks import ENGINES, edited, exported, lines, load, opened, pilot, saved_by, table, words
+from helpers import read
 from percorrect.core.errors import InputError
 from percorrect.core.model_id import ModelName
 from percorrect.document.workload import Workload
@@ -159,3 +160,11 @@ def test_a_plan_that_lacks_something_is_refused(ending, tmp_path, qapp):
     with pytest.raises(InputError, match="Support: give its tasks a month"):
         write(Report(planned().with_workload(volume=None)), tmp_path / f"plan{ending}")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_plan_that_keeps_todays_model_costs_the_same():
+    board = "Model,Accuracy,Cost per task\nheron,90%,$0.036\nwren,70%,$0.028\n"
+    report = read(board, "--baseline", "heron", "--workload", "a=33333@7", "--workload", "b=7777@9.1")
+    said = words(load(exported(report.document))["Decision"])
+    for text in (said, Plan(report).against_today()):
+        assert "the bill is $0 lower a month, and the estimated all-in cost $0 lower." in text.replace(".00", "")

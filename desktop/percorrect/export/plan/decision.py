@@ -109,9 +109,11 @@ class _Page:
             otherwise="Each workload has its best buy, so spending more would cost more than it saves.",
         )
         if self.today:
+            # Rounded, since sums that are the same can differ in their last bits.
+            gaps = (self.today[0] - self.bill, self.today[1] - self.all_in)
             cash, all_in = (
                 words(self._money(abs(gap)), when(gap < 0, " higher", " lower"))
-                for gap in (self.today[0] - self.bill, self.today[1] - self.all_in)
+                for gap in (live.derived(round(own.value, 6), "ROUND({},6)", own) for own in gaps)
             )
             against = words(
                 " Against today, the bill is ", cash, " a month, and the estimated all-in cost ", all_in, "."
