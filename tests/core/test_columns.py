@@ -40,6 +40,7 @@ def check(column, cells):
     assert column.trimmed().texts() == [cell.strip() for cell in cells]
     assert column.test("starts_with", "a").tolist() == [cell.startswith("a") for cell in cells]
     assert column.test("equal", Column.of(cells[::-1]).array).tolist() == list(map(str.__eq__, cells, cells[::-1]))
+    assert column.rewritten("^a", str.upper).texts() == [c.upper() if c.startswith("a") else c for c in cells]
     numbers = column.floats()
     assert numbers.tolist() == list(map(float, cells)) if set(cells) <= {"1", "2.5"} else numbers is None
 

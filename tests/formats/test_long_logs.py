@@ -69,3 +69,9 @@ def test_colour_codes_inside_strings(name):
     text = json.dumps([{"status": "\x1b[32mpassed\x1b[0m", "path": "c:\\u001b[0m"}])
     (table,) = formats.read_text(text if name == "a.json" else f"- {text[1:-1]}", name)
     assert [column[0] for column in table.columns] == ["passed", "c:\\u001b[0m"]
+
+
+def test_a_rare_count_among_thousands_of_names():
+    records = [{"task_id": n, **PASS, **{f"test_{n}_tokens_{k}": "ok" for k in range(6)}} for n in range(400)]
+    records[7]["cached_tokens"] = 5
+    assert formats.read_text(lines(records))[0].headers == ("task_id", "passed", "cost", "cached_tokens")

@@ -3,8 +3,6 @@
 import hashlib
 import re
 
-import numpy as np
-
 from percorrect.core.table import Column
 
 _KEY = (
@@ -40,12 +38,4 @@ def _bare_url(url: re.Match[str]) -> str:
 
 def masked_column(column: Column) -> Column:
     """The same for every cell. A column with nothing to hide is given back as it is."""
-
-    def mask() -> Column | None:
-        distinct = column.distinct
-        suspects = np.flatnonzero(distinct.test("match_substring_regex", _SUSPECT))
-        if not len(suspects):
-            return None
-        return distinct.put(suspects, Column.of(map(masked, distinct.take(suspects).texts()))).take(column.coded[0])
-
-    return column.memo("masked", mask) or column
+    return column.rewritten(_SUSPECT, masked)

@@ -1,22 +1,18 @@
 """Prompts that stand where a log should have an id or a label. Each form here is its own result."""
 
-from collections.abc import Callable
-
-import numpy as np
-
 from percorrect.core.credentials import digest
 from percorrect.core.table import Column
 
 # An id is seldom four words, nor a label eleven. Chinese and Japanese have no spaces, so their letters are counted.
-_WORDY_ID = r"(?:\S+\s+){3}\S|(?:[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}].*){12}"
-_WORDY_LABEL = r"(?:\S+\s+){10}\S|(?:[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}].*){30}"
+_WORDY_ID = r"(?s)(?:\S+\s+){3}\S|(?:[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}].*){12}"
+_WORDY_LABEL = r"(?s)(?:\S+\s+){10}\S|(?:[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}].*){30}"
 _DIGESTED = r"^text #[0-9a-f]{12}$"
 _OPENING_WORDS, _OPENING_LETTERS = 3, 20
 
 
 def as_ids(cells: Column) -> Column:
     """With a digest for each cell that is a sentence. A column that has none is given back as it is."""
-    return _rewritten(cells, _WORDY_ID, lambda text: f"text {digest(text)}")
+    return cells.rewritten(_WORDY_ID, lambda text: f"text {digest(text)}")
 
 
 def has_digests(cells: Column) -> bool:
@@ -31,14 +27,4 @@ def as_labels(cells: Column) -> Column:
         words = text.split()
         return f"{' '.join(words[:_OPENING_WORDS])[:_OPENING_LETTERS]}… {digest(' '.join(words).casefold())}"
 
-    return _rewritten(cells, _WORDY_LABEL, label)
-
-
-def _rewritten(cells: Column, pattern: str, rewrite: Callable[[str], str]) -> Column:
-    def change() -> Column | None:
-        codes, distinct = cells.coded
-        if not len(wordy := np.flatnonzero(distinct.test("match_substring_regex", f"(?s){pattern}"))):
-            return None
-        return distinct.put(wordy, Column.of(map(rewrite, distinct.take(wordy).texts()))).take(codes)
-
-    return cells.memo(pattern, change) or cells
+    return cells.rewritten(_WORDY_LABEL, label)

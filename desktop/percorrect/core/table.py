@@ -248,6 +248,22 @@ class Column:
         """From a value for each distinct cell, one for each cell."""
         return self.spread(values[self._encoded[0]])
 
+    def respelled(self, spellings: Column) -> Column:
+        """With each distinct cell written as the one in its place among `spellings`."""
+        written, ends = spellings.array, np.cumsum([len(piece.texts) for piece in self.pieces])
+        places = zip(self.pieces, np.split(self._encoded[0], ends[:-1]), strict=True)
+        return Column(*(Piece(written.take(to_arrow(own)), piece.picks) for piece, own in places))
+
+    def rewritten(self, pattern: str, rewrite: Callable[[str], str]) -> Column:
+        """With each cell that has a match rewritten. If none does, it is this same column."""
+
+        def change() -> Column | None:
+            if not len(found := np.flatnonzero(self.distinct.test("match_substring_regex", pattern))):
+                return None
+            return self.respelled(self.distinct.put(found, Column.of(map(rewrite, self.distinct.take(found).texts()))))
+
+        return self.memo(("rewritten", pattern), change) or self
+
     @cached_property
     def sample(self) -> list[str]:
         """Up to 200 filled cells, spread over the column."""

@@ -18,6 +18,7 @@ OUTER_KEY = "outer key"
 _LABELS = ("name", "title", "id")
 _SETTINGS = re.compile(layout_words.pattern("settings_keys"))
 _IDENTIFYING = re.compile(layout_words.pattern("identifying_keys"))
+_MEASURED = re.compile(layout_words.pattern("measured_keys"), re.I)
 _MOST_FIELDS = 60
 # From this many records on, the tables inside them are built as one: a table for each would be too slow.
 _MANY = 2_000
@@ -123,7 +124,8 @@ def _field_keys(rows: Sequence[Record], most_columns: int) -> list[str]:
     having: Counter[str] = Counter()
     for shape, times in shapes.items():
         having.update(dict.fromkeys(shape, times))
-    return [key for key in keys if having[key] >= min(len(rows), max(2, len(rows) // 10))]
+    least = min(len(rows), max(2, len(rows) // 10))
+    return [key for key in keys if having[key] >= least or _MEASURED.fullmatch(str(key))]
 
 
 def _is_keyed(data: Record) -> bool:

@@ -44,8 +44,8 @@ def error_kinds(errors: Column) -> Column:
 
     def kinds() -> Column | None:
         flags = {"", "true", "yes", "1", *headers.vocabulary("outcomes", "no_error"), *Failure}
-        codes, distinct = errors.coded
+        distinct = errors.distinct
         found = Column.of(cell if cell.casefold() in flags else failure(cell) or "" for cell in distinct.texts())
-        return None if found.array.equals(distinct.array) else found.take(codes)
+        return None if found.array.equals(distinct.array) else errors.respelled(found)
 
     return errors.memo("error kinds", kinds) or errors

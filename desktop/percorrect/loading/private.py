@@ -28,6 +28,5 @@ def removed(table: Table, found: Roles) -> Table:
 
 
 def _rewritten(column: Column, rewrite: Callable[[list[str]], list[str]]) -> Column:
-    codes, distinct = column.coded
-    old = distinct.texts()
-    return column if (new := rewrite(old)) == old else Column.of(new).take(codes)
+    old = column.distinct.texts()
+    return column if (new := rewrite(old)) == old else column.respelled(Column.of(new))

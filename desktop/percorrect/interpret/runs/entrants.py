@@ -56,8 +56,8 @@ def _pairs(entrant: Ints, codes: Ints, kinds: int) -> tuple[Ints, Ints]:
 def _hosts(columns: Columns) -> Column | None:
     """The column that says who served each call, which may also have been taken to tell variants apart."""
     if Role.HOST in columns:
-        codes, distinct = columns.kept(Role.HOST).coded
-        return Column.of([host_of(cell) or cell for cell in distinct.texts()]).take(codes)
+        cells = columns.kept(Role.HOST)
+        return cells.respelled(Column.of(host_of(cell) or cell for cell in cells.distinct.texts()))
     for role in (Role.VENDOR, Role.EFFORT, Role.AGENT):
         if headers.is_column_of("host", columns.header(role)):
             return columns.kept(role)
