@@ -52,7 +52,6 @@ def summary(report):
 def test_an_export_opens_as_the_same_ranking(monkeypatch, name, live):
     if not live:
         monkeypatch.setattr(layout, "MOST_LIVE", 0)
-        monkeypatch.setattr(workbook, "MOST_IN_MEMORY", 0)
     report = Report(DOCUMENTS[name])
     again = reopened(workbook.build(report))
     assert summary(again) == summary(report)

@@ -1,13 +1,21 @@
 import csv
 import io
 import json
+import math
 
+import numpy as np
+import orjson
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from export.workbooks import BOARD, UNSETTLED, deciding, opened, pilot
+from percorrect.document.value import Document
+from percorrect.export import records as record_lines
 from percorrect.export import text
 from percorrect.report import columns
+from percorrect.report.column import Kind
 from percorrect.report.report import Report
 
 
@@ -82,3 +90,28 @@ def test_every_format_states_a_chains_assumption():
     report = Report(pilot())
     for write in (text.as_table, text.as_markdown, text.as_csv, text.as_json):
         assert "misses 10% of them" in write(report)
+
+
+@pytest.mark.parametrize("report", [Report(deciding()), Report(pilot()), board_with('a,\n  "b"'), Report(Document())])
+def test_json_is_laid_out_as_one_whole(report):
+    written = text.as_json(report)
+    assert written == orjson.dumps(json.loads(written), option=orjson.OPT_INDENT_2).decode() + "\n"
+    assert [row["name"] for row in json.loads(written)["ranking"]] == list(
+        report.candidates.names[report.ranking.order]
+    )
+
+
+@pytest.mark.parametrize("write", [text.as_csv, text.as_json])
+@pytest.mark.parametrize("document", [deciding(), pilot()])
+def test_the_text_is_the_same_however_many_rows_are_written_at_once(monkeypatch, write, document):
+    whole = write(Report(document))
+    monkeypatch.setattr(record_lines, "_ROWS_AT_ONCE", 1)
+    assert write(Report(document)) == whole
+
+
+@given(st.lists(st.floats(), min_size=1))
+@example([1e-4, 9.9e-5, 1e-7, 1e16, 9e15, -0.0, 5.0])
+def test_csv_writes_a_number_as_python_does(numbers):
+    field = record_lines.Field(np.array([*numbers, 1.0]), Kind.MONEY)
+    written = "".join(record_lines.csv_lines([field], len(numbers) + 1, str)).splitlines()
+    assert written[:-1] == [repr(number) if math.isfinite(number) else "" for number in numbers]

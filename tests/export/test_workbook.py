@@ -1,21 +1,20 @@
 import hashlib
 import io
 import re
-import tempfile
 import zipfile
 from dataclasses import replace
 
+import openpyxl
 import pandas as pd
 import pytest
 
-from export.workbooks import BOARD, UNSETTLED, deciding, exported, load, named, opened, pilot, table, words
+from export.workbooks import BOARD, UNSETTLED, deciding, exported, lines, load, named, opened, pilot, table, words
 from percorrect import __version__
-from percorrect.core import progress
-from percorrect.core.errors import InputError
 from percorrect.document.cells import HEADER
 from percorrect.document.value import Document
 from percorrect.export import hull, workbook
-from percorrect.export.workbook import charts, layout
+from percorrect.export.workbook import charts, layout, page, sheet_data
+from percorrect.loading import files
 from percorrect.report import columns, method, verdict
 from percorrect.report.categories import by_category
 from percorrect.report.column import Kind, Output, always
@@ -194,16 +193,8 @@ def test_nothing_ranked_still_makes_a_workbook(document):
     assert load(exported(document))["Ranking"]["A2"].value == "Nothing is ranked yet"
 
 
-@pytest.fixture
-def large(monkeypatch, tmp_path):
-    """Limits low enough for a small board to be a very large one."""
+def test_a_large_board_is_values_and_says_so(monkeypatch):
     monkeypatch.setattr(layout, "MOST_LIVE", 3)
-    monkeypatch.setattr(workbook, "MOST_IN_MEMORY", 3)
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-
-
-@pytest.mark.usefixtures("large")
-def test_a_large_board_is_values_and_says_so():
     data = exported(opened(BOARD).with_workload(wrong_cost=1.0))
     book = load(data)
     assert not formulas(data)
@@ -212,20 +203,35 @@ def test_a_large_board_is_values_and_says_so():
     assert "Discount to win" in table(book["Figures"])
 
 
-@pytest.mark.usefixtures("large")
-def test_cancelling_leaves_nothing_behind(tmp_path):
-    def cancel(step):
-        if "Inputs" in step:
-            raise progress.Cancelled
+def test_a_table_is_the_same_however_many_rows_are_written_at_once(monkeypatch):
+    def parts(data):
+        with zipfile.ZipFile(io.BytesIO(data)) as packed:
+            texts = [text.decode() for text in re.findall(rb"<t .*?>(.*?)</t>", packed.read("xl/sharedStrings.xml"))]
+            sheets = [packed.read(name).decode() for name in packed.namelist() if "worksheets/sheet" in name]
+        return [re.sub(r't="s"><v>(\d+)', lambda found: texts[int(found[1])], sheet) for sheet in sheets]
 
-    report = Report(opened(BOARD))
-    with pytest.raises(progress.Cancelled), progress.listening(cancel):
-        workbook.build(report)
-    assert not list(tmp_path.iterdir())
+    document = opened(BOARD + f"{'a long name ' * 20},70%,200,$9\n").with_workload(wrong_cost=1.0)
+    whole = parts(exported(document))
+    for module in (page, sheet_data):
+        monkeypatch.setattr(module, "ROWS_AT_ONCE", 3)
+    assert parts(exported(document)) == whole
 
 
-@pytest.mark.usefixtures("large")
-def test_no_room_for_temporary_files_is_explained(monkeypatch, tmp_path):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
-    with pytest.raises(InputError, match="temporary files"):
-        exported(opened(BOARD))
+@pytest.mark.parametrize("name", ["_x0041_", "_x0041_x0042_", "_x005F_", "#N/A", "a  b"])
+def test_a_name_that_looks_like_a_code_is_read_as_written(name):
+    data = exported(opened(f"Model,Accuracy,Cost per task\n{name},80%,$1\nother,50%,$2\n"))
+    assert Report(files.open_bytes(data, "back.xlsx")).candidates.names[0] == name
+
+
+def test_a_reader_that_trusts_a_sheets_stated_size_gets_every_cell():
+    data = exported(deciding())
+    streamed = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    assert [lines(sheet) for sheet in streamed] == [lines(sheet) for sheet in load(data)]
+
+
+@pytest.mark.parametrize("most_live", [3, 100])
+def test_a_chart_carries_its_points_for_previews(monkeypatch, most_live):
+    monkeypatch.setattr(layout, "MOST_LIVE", most_live)
+    with zipfile.ZipFile(io.BytesIO(exported(opened(BOARD).with_workload(wrong_cost=1.0)))) as packed:
+        points = re.findall("<c:v>(.*?)</c:v>", packed.read("xl/charts/chart2.xml").decode())
+    assert {"Solid", "0.08", "0.8"} <= set(points)

@@ -6,6 +6,7 @@ import pytest
 
 from export.workbooks import BOARD, opened
 from percorrect import export
+from percorrect.core import progress
 from percorrect.core.errors import InputError
 from percorrect.report.report import Report
 
@@ -51,5 +52,27 @@ def test_a_failure_leaves_the_old_file_whole(monkeypatch, tmp_path, name, owner,
     (tmp_path / name).write_bytes(b"last week's")
     monkeypatch.setattr(owner, step, fail)
     with pytest.raises(InputError, match=message):
+        export.write(REPORT, tmp_path / name)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"last week's"]
+
+
+@pytest.mark.parametrize(
+    ("name", "step"),
+    [
+        *(("old.xlsx", step) for step in ("Working out", "Laying out", "Writing Inputs", "Packing", "Saving")),
+        ("old.pdf", "Drawing page 2"),
+        ("old.csv", "Writing row"),
+        ("old.json", "Writing row"),
+        ("old.md", "Saving"),
+    ],
+)
+@pytest.mark.usefixtures("qapp")
+def test_cancelling_at_any_step_leaves_the_old_file_and_no_other(tmp_path, name, step):
+    def cancel(reached):
+        if reached.startswith(step):
+            raise progress.Cancelled
+
+    (tmp_path / name).write_bytes(b"last week's")
+    with pytest.raises(progress.Cancelled), progress.listening(cancel):
         export.write(REPORT, tmp_path / name)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"last week's"]

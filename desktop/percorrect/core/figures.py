@@ -1,17 +1,37 @@
 """How numbers and lists are written for people."""
 
+import math
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
-from decimal import ROUND_HALF_UP, Context
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+import numpy as np
+from numpy.typing import NDArray
 
 from percorrect.core.currencies import symbol
+
+_CENTS, _MOST_DECIMALS = 2, 12
+
+
+def _at_least(number: str) -> float:
+    """The first float that is not below a decimal number."""
+    nearest = float(number)
+    return nearest if Decimal(nearest) >= Decimal(number) else math.nextafter(nearest, math.inf)
+
+
+# From each of these up, three digits round to the next power of ten, and so need one decimal fewer.
+_FEWER_DECIMALS_FROM = [_at_least(f"9.995e{power}") for power in range(_CENTS - _MOST_DECIMALS, 0)]
 
 
 def money_decimals(amount: float) -> int:
     """Three significant digits or cents, whichever is more."""
-    if not 0 < abs(amount) < 1:
-        return 2
-    return min(12, max(2, 2 - int(f"{amount:.2e}".partition("e")[2])))
+    return _MOST_DECIMALS - bisect_right(_FEWER_DECIMALS_FROM, abs(amount)) if amount else _CENTS
+
+
+def decimals_of_each(amounts: NDArray[np.float64]) -> NDArray[np.intp]:
+    """`money_decimals` of many amounts."""
+    return np.where(amounts, _MOST_DECIMALS - np.searchsorted(_FEWER_DECIMALS_FROM, abs(amounts), "right"), _CENTS)
 
 
 def money(amount: float, currency: str) -> str:

@@ -1,10 +1,12 @@
 """A report as a file."""
 
+import codecs
 import hashlib
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from percorrect.core import atomic
+from percorrect.core import atomic, progress
 from percorrect.core.errors import InputError
 from percorrect.document import storage
 from percorrect.document.value import Document
@@ -12,7 +14,7 @@ from percorrect.edits import saving
 from percorrect.export import text
 from percorrect.report.report import Report
 
-_TEXT_FORMATS = {".csv": text.as_csv, ".json": text.as_json, ".md": text.as_markdown}
+_TEXT_FORMATS = {".csv": "csv", ".json": "json", ".md": "markdown"}
 ENDINGS = (".xlsx", ".pdf", *_TEXT_FORMATS, storage.ENDING)
 
 
@@ -27,20 +29,26 @@ def write(report: Report, path: Path) -> None:
     refuse_source(report.document, path)
     if report.questions:
         raise InputError("Nothing is exported while a question about the table is open. Answer it first.")
+    content = _content(report, ending)
+    with atomic.replacing(path) as file:
+        file.writelines(content)
+        # The last chance to cancel.
+        progress.report(f"Saving {path.name}")
+
+
+def _content(report: Report, ending: str) -> Iterable[bytes]:
     if ending == ".xlsx":
         from percorrect.export import workbook
 
-        content = workbook.build(report)
-    elif ending == ".pdf":
+        return [workbook.build(report)]
+    if ending == ".pdf":
         # Qt is slow to load, and nothing else here needs it.
         from percorrect.export import pdf
 
-        content = pdf.build(report)
-    else:
-        # Without the byte-order mark, Excel reads a CSV in the local code page.
-        content = _TEXT_FORMATS[ending](report).encode("utf-8-sig" if ending == ".csv" else "utf-8", "replace")
-    with atomic.replacing(path) as file:
-        file.write(content)
+        return [pdf.build(report)]
+    # Without the byte-order mark, Excel reads a CSV in the local code page.
+    encoding = "utf-8-sig" if ending == ".csv" else "utf-8"
+    return codecs.iterencode(text.FORMATS[_TEXT_FORMATS[ending]](report), encoding, "replace")
 
 
 def refuse_source(document: Document, path: Path) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from percorrect.export import fitting
 from percorrect.report import plan_tables
+from percorrect.report.column import Written
 from percorrect.report.plan import NEXT, Plan, Total, plan_of
 from percorrect.report.report import Report
 
@@ -16,7 +17,7 @@ def as_blocks(report: Report, width: int | None = None) -> list[list[str]]:
     blocks = [[f"{plan.headline()}.", *plan.sentences()]]
     for table in [] if plan.lacking else plan_tables.tables(plan):
         cells = enumerate(zip(table.headings, *table.rows, strict=True))
-        parts = [fitting.Column(own[0], own[1:], place < table.texts) for place, own in cells]
+        parts = [fitting.Column(own[0], Written.of(own[1:]), place < table.texts) for place, own in cells]
         blocks.append(fitting.table(parts, width or sys.maxsize))
     return [*blocks, [_lead_in(plan)]]
 

@@ -5,7 +5,11 @@ from collections.abc import Container, Iterator
 from dataclasses import replace
 from typing import Any
 
-from percorrect.core.figures import count
+import numpy as np
+
+from percorrect.core import progress
+from percorrect.core.figures import count, three_digits
+from percorrect.core.table import Ints, texts
 from percorrect.export import live
 from percorrect.export.blocks import Block, Cell, Heading, Sentence, Table, Tone
 from percorrect.export.live import Live
@@ -43,35 +47,35 @@ def outputs(report: Report) -> list[Output]:
     return [own for own in found if own.key != "accuracy_rank"] + [YEARLY] if YEARLY.applies(report) else found
 
 
-def shown(report: Report, output: Output, rows: list[int]) -> list[Any]:
+def shown(report: Report, output: Output, rows: Ints, unknown: str | None = live.DASH) -> list[Any]:
     """What some models' cells hold: a figure, words, or a dash."""
-    values, found = output.values(report)[rows].tolist(), []
-    for row, value in zip(rows, values, strict=True):
-        if output.instead and report.field.is_ranked[row] and (instead := output.instead(report, row)):
-            found.append(instead)
-        elif column.is_unknown(value):
-            found.append(live.DASH)
-        else:
-            found.append(column.write(output.kind, value, "") if output.kind in (Kind.YES_NO, Kind.PERCENTS) else value)
-    return found
+    progress.report(f"Working out “{output.heading(report)}”")
+    values, found = output.values(report)[rows], np.full(len(rows), unknown, object)
+    is_known, words = column.are_known(values), output.words(report, rows)
+    if output.kind in (Kind.YES_NO, Kind.PERCENTS):
+        found[is_known] = texts(column.write_each(output.kind, values[is_known], "").cells())
+    else:
+        found[is_known] = values[is_known]
+    cells: list[Any] = np.where(words.are_filled(), texts(words.texts)[words.places], found).tolist()
+    return cells
 
 
 def rounded(values: list[Any]) -> list[Any]:
     """Yearly sums to three significant digits."""
-    return [value if isinstance(value, str) else live.rough(Live(value)).value for value in values]
+    return [value if isinstance(value, str) else three_digits(value) for value in values]
 
 
 def blocks(report: Report, day: datetime.date, title: str, chosen: Container[int | None]) -> Iterator[Block]:
     """The ranked models, the others, and what the workbook has on Method. The `chosen` are shaded."""
     yield Sentence(Live(cover.strapline(report, day)), Tone.QUIET)
-    own, ranked, unranked = outputs(report), report.ranking.order.tolist(), report.field.unranked.tolist()
-    if ranked:
+    own, ranked, unranked = outputs(report), report.ranking.order, report.field.unranked
+    if len(ranked):
         yield Heading(title)
         if report.priced and report.workload.wrong_cost is None:
             yield Sentence(Live(UNPRICED), Tone.WARNING)
         yield from _table(report, own, ranked, [3, 22, *[7.5] * (len(own) - 2)], chosen)
         yield Sentence(Live(FOOTNOTE), Tone.QUIET)
-    if unranked:
+    if len(unranked):
         reason = Output("reason", REASON, Kind.TEXT, "", lambda r: r.reasons)
         yield Heading(UNRANKED)
         yield from _table(report, [columns.NAME, columns.SUCCESS_RATE, cost_column(report), reason], unranked, _APART)
@@ -85,7 +89,7 @@ def blocks(report: Report, day: datetime.date, title: str, chosen: Container[int
 
 
 def _table(
-    report: Report, own: list[Output], rows: list[int], widths: list[float], chosen: Container[int | None] = ()
+    report: Report, own: list[Output], rows: Ints, widths: list[float], chosen: Container[int | None] = ()
 ) -> Iterator[Block]:
     table = []
     for output in own:
@@ -94,7 +98,8 @@ def _table(
             Cell(Live(value), output.kind, is_rough=is_rough) for value in (rounded(values) if is_rough else values)
         ]
         cells = [
-            replace(cell, chosen=Live(True)) if row in chosen else cell for row, cell in zip(rows, cells, strict=False)
+            replace(cell, chosen=Live(True)) if row in chosen else cell
+            for row, cell in zip(rows[:_MOST_ROWS].tolist(), cells, strict=True)
         ]
         table.append([Cell(Live(output.heading(report)), output.kind, Tone.HEADER), *cells])
     yield Table(widths, list(zip(*table, strict=True)))

@@ -3,18 +3,19 @@
 import html
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 import orjson
 
 from percorrect.core.figures import plain
 from percorrect.core.notices import Notice
-from percorrect.core.table import Ints
-from percorrect.export import fitting, plan_text
+from percorrect.core.table import Ints, texts
+from percorrect.export import fitting, plan_text, records
+from percorrect.export.records import Field
 from percorrect.report import changes, choice, columns, method, verdict, workings
-from percorrect.report.column import Kind, Output
+from percorrect.report.column import Kind, Output, Written
 from percorrect.report.plan import plan_of
 from percorrect.report.report import Report
 
@@ -27,14 +28,22 @@ _FORMULA = r"[\s\x00-\x1f]*[-=+@＝＋－＠]"
 _STARTS_FORMULA = re.compile(_FORMULA)
 # Where the list separator is a semicolon, Excel starts a new cell after one, even inside quotes.
 _LATER_FORMULA = re.compile(rf';(?="*{_FORMULA})')
-_MARKDOWN = re.compile(r"[\\|*_`<\[\]~&]|^[#>](?=.)|^[-+](?= )")
+_MARKDOWN_SIGNS = "\\|*_`<[]~&"
+# What Markdown would take for a heading, a quotation or a list, up to the sign that makes it one.
+_MARKDOWN_START = re.compile(r"\n(?:(?=[#>].|[-+] )|\d++(?=[.)] ))")
+# Stands for the ranking among the rest of the JSON, which has no raw control characters.
+_RANKING = "\0"
 _EXCEL = "urn:schemas-microsoft-com:office:excel"
 Rows = list[list[str]]
 
 
 def one_line(text: str) -> str:
     """Text without line breaks or anything that a terminal would obey."""
-    return _CONTROL.sub(" ", text)
+    return text if text.isprintable() else _CONTROL.sub(" ", text)
+
+
+def _each_on_one_line(cells: Sequence[str]) -> list[str]:
+    return list(cells) if "".join(cells).isprintable() else list(map(one_line, cells))
 
 
 def inert(text: str) -> str:
@@ -44,27 +53,31 @@ def inert(text: str) -> str:
 
 def shown_rows(report: Report, shown: Sequence[Output], rows: Ints | None = None) -> Rows:
     """The header and each row as people see them, with a last column of reasons if some are unranked."""
-    rows = report.rows if rows is None else rows
-    cells = _shown_columns(report, shown, rows)
-    if not report.field.is_ranked[rows].all():
-        cells.append([REASON, *report.reasons[rows].tolist()])
-    return [list(row) for row in zip(*cells, strict=True)]
+    headings, cells = _with_reasons(report, shown, report.rows if rows is None else rows)
+    return [headings, *map(list, zip(*map(Written.cells, cells), strict=True))]
 
 
-def _shown_columns(report: Report, shown: Sequence[Output], rows: Ints) -> Rows:
-    return [[column.heading(report), *column.texts(report, rows, column.values(report))] for column in shown]
+def _with_reasons(report: Report, shown: Sequence[Output], rows: Ints) -> tuple[list[str], list[Written]]:
+    headings, cells = [column.heading(report) for column in shown], [column.written(report, rows) for column in shown]
+    if report.field.is_ranked[rows].all():
+        return headings, cells
+    return [*headings, REASON], [*cells, Written.of(report.reasons[rows].tolist())]
 
 
 def delimited(rows: Iterable[Sequence[str]], separator: str) -> str:
     """Rows as CSV or TSV, with formulas made inert."""
+    field = _quoting(separator)
+    return "".join(separator.join(map(field, row)) + "\n" for row in rows)
 
+
+def _quoting(separator: str) -> Callable[[str], str]:
     def field(cell: str) -> str:
         cell = _LATER_FORMULA.sub(";'", inert(cell)) if separator == "," and ";" in cell else inert(cell)
-        return '"{}"'.format(cell.replace('"', '""')) if needs_quotes(cell) else cell
+        # The csv module leaves a lone carriage return unquoted, where a spreadsheet would start a new row.
+        needs_quotes = separator in cell or '"' in cell or "\r" in cell or "\n" in cell
+        return '"{}"'.format(cell.replace('"', '""')) if needs_quotes else cell
 
-    # The csv module leaves a lone carriage return unquoted, where a spreadsheet would start a new row.
-    needs_quotes = re.compile(rf'[{re.escape(separator)}"\r\n]').search
-    return "".join(separator.join(map(field, row)) + "\n" for row in rows)
+    return field
 
 
 def html_table(rows: Rows, *, header: bool, text_columns: Iterable[int] = ()) -> str:
@@ -100,13 +113,10 @@ def _for_calc(code: str, decimals: str) -> str:
 
 def as_table(report: Report, hint: Callable[[Notice], str] = lambda _: "", width: int | None = None) -> str:
     """The verdict, the first view and the notes, aligned for a terminal. `hint` gives the option for a note."""
-    shown = columns.first_view(report)
-    cells = _shown_columns(report, shown, report.ranking.order)
-    if width:
-        lines = fitting.ranking(shown, [list(map(one_line, own)) for own in cells], width)
-    else:
-        lines = ["  ".join(row).rstrip() for row in zip(*map(_aligned, shown, cells), strict=True)]
-    unranked = [f"  {report.name(row)}: {report.reasons[row]}" for row in report.field.unranked]
+    shown = {column: _for_terminal(report, column) for column in columns.first_view(report)}
+    lines = fitting.ranking(shown, width) if width else fitting.unfitted(list(shown.values()))
+    rest = report.field.unranked
+    unranked = [f"  {report.name(row)}: {why}" for row, why in zip(rest.tolist(), report.reasons[rest], strict=True)]
     notes = [f"  {report.say(n)}{f' [{way}]' if (way := hint(n)) else ''}" for n in report.notices] + [
         f"  {method.INDEPENDENT}"
     ]
@@ -114,31 +124,40 @@ def as_table(report: Report, hint: Callable[[Notice], str] = lambda _: "", width
     updated = [f"  {kind}: {text}" for kind, text in changes.details(report.changes, report)] if report.changes else []
     blocks += [[changes.summary(report.changes), *updated]] if report.changes else []
     blocks += [[title, *own] for title, own in (("Not ranked:", unranked), ("Notes:", notes)) if own]
-    if width:
-        blocks = [[line for text in block for line in fitting.wrapped(one_line(text), width)] for block in blocks]
-    return "\n\n".join("\n".join(one_line(text) for text in block) for block in blocks) + "\n"
+    blocks = [own if own is lines else _fitted(own, width) for own in blocks]
+    return "\n".join(chain.from_iterable([*block, ""] for block in blocks))
 
 
-def _aligned(column: Output, cells: list[str]) -> list[str]:
-    if column.kind is not Kind.TEXT:
-        width = max(map(len, cells))
-        return [cell.rjust(width) for cell in cells]
-    widths = list(map(fitting.width_of, cells))
-    width = min(60, max(widths))
-    return [cell + " " * (width - own) for cell, own in zip(cells, widths, strict=True)]
+def _for_terminal(report: Report, column: Output) -> fitting.Column:
+    written = column.written(report, report.ranking.order)
+    cells = Written(_each_on_one_line(written.texts), written.places)
+    return fitting.Column(one_line(column.heading(report)), cells, column.kind is Kind.TEXT)
+
+
+def _fitted(block: list[str], width: int | None) -> list[str]:
+    block = _each_on_one_line(block)
+    return fitting.within(block, width) if width else block
+
+
+def _in_markdown(cells: Sequence[str]) -> list[str]:
+    """Texts that show as they are written. They are escaped as the lines of one text, which is far quicker."""
+    lines = "\n".join(["", *_each_on_one_line(cells)])
+    for sign in _MARKDOWN_SIGNS:
+        lines = lines.replace(sign, f"\\{sign}")
+    return _MARKDOWN_START.sub(r"\g<0>\\", lines).split("\n")[1:]
 
 
 def as_markdown(report: Report) -> str:
     """The verdict, the first view and the notes."""
 
     def escaped(text: str) -> str:
-        line = _MARKDOWN.sub(r"\\\g<0>", one_line(text))
-        return re.sub(r"^(\d+)([.)] )", r"\1\\\2", line)
+        return _in_markdown([text])[0]
 
     shown = columns.first_view(report)
-    header, *body = ([escaped(cell) for cell in row] for row in shown_rows(report, shown))
-    rule = ["---" if column.kind is Kind.TEXT else "---:" for column in shown] + ["---"] * (len(header) - len(shown))
-    table = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *body))
+    headings, cells = _with_reasons(report, shown, report.rows)
+    rule = ["---" if column.kind is Kind.TEXT else "---:" for column in shown] + ["---"] * (len(headings) - len(shown))
+    body = zip(*(Written(_in_markdown(own.texts), own.places).cells() for own in cells), strict=True)
+    table = "| " + " |\n| ".join(map(" | ".join, chain([_in_markdown(headings), rule], body))) + " |"
     wrong = f"Cost of a wrong answer: {method.wrong_cost(report)}"
     notes = [
         *([wrong] if report.priced else []),
@@ -151,50 +170,50 @@ def as_markdown(report: Report) -> str:
 
 
 def as_csv(report: Report) -> str:
+    """`csv_pieces` as one text."""
+    return "".join(csv_pieces(report))
+
+
+def csv_pieces(report: Report) -> Iterator[str]:
     """Every available column under its JSON key, unrounded, with the assumptions that each row rests on."""
     shown = [column for column in _data_columns() if column.applies(report) or column.key == "cost_per_task"]
     if not report.priced:
         shown.insert(shown.index(columns.SUCCESS_RATE) + 1, columns.LISTED_COST)
     rows, ranking = report.rows, report.ranking
-    cells = [[column.key, *map(_csv_cell, _values(report, column, rows))] for column in shown]
-    cells += [
-        ["currency", *[report.currency] * len(rows)],
-        ["wrong_cost", *[repr(float(ranking.wrong_cost))] * len(rows)],
-        *([["review_cost", *[repr(ranking.review_cost)] * len(rows)]] if ranking.review_cost else []),
-        ["basis", *[ranking.basis] * len(rows)],
-        ["reason", *report.reasons[rows].tolist()],
-    ]
-    if report.catalog.rates:
-        found = report.candidates
-        own = [currency or report.currency for currency in found.currency[rows]]
-        cells += [
-            ["source_currency", *own],
-            ["exchange_rate", *(_csv_cell(report.catalog.rates.get(code)) for code in own)],
-        ]
+    fields: dict[str, Field | str] = {
+        **_fields(report, shown, rows),
+        "currency": report.currency,
+        "wrong_cost": repr(float(ranking.wrong_cost)),
+        **({"review_cost": repr(ranking.review_cost)} if ranking.review_cost else {}),
+        "basis": ranking.basis,
+        "reason": Field(report.reasons[rows]),
+    }
+    if rates := report.catalog.rates:
+        codes = [currency or report.currency for currency in report.candidates.currency[rows].tolist()]
+        fields["source_currency"] = Field(texts(codes))
+        fields["exchange_rate"] = Field(np.array(list(map(rates.get, codes)), float), Kind.EXACT)
     if workings.chain_assumption(report):
-        cells.append(["assumption", *(workings.name(report, row) for row in rows.tolist())])
-    return delimited(zip(*cells, strict=True), ",")
-
-
-def _csv_cell(value: object) -> str:
-    if isinstance(value, list):
-        return " ".join(map(str, value))
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+        fields["assumption"] = Field(texts([workings.name(report, row) for row in rows.tolist()]))
+    yield delimited([list(fields)], ",")
+    yield from records.csv_lines(list(fields.values()), len(rows), _quoting(","))
 
 
 def as_json(report: Report) -> str:
+    """`json_pieces` as one text."""
+    return "".join(json_pieces(report))
+
+
+def json_pieces(report: Report) -> Iterator[str]:
     """Unrounded numbers, null for what is unknown, and nothing that varies between runs."""
     shown = [column for column in _data_columns() if column.key in _ALWAYS_IN_JSON or column.applies(report)]
-    keys, names = [column.key for column in shown], report.candidates.names
-    ranking, chosen = report.ranking, choice.recommended(report)
+    names, ranking, chosen = report.candidates.names, report.ranking, choice.recommended(report)
     pilot = ranking.pilot if choice.has_wrong_cost(report) else None
+    unranked = zip(names[report.field.unranked].tolist(), report.reasons[report.field.unranked].tolist(), strict=True)
 
-    def figures_of(rows: Ints) -> list[dict[str, object]]:
-        return [
-            dict(zip(keys, row, strict=True))
-            for row in zip(*(_values(report, own, rows) for own in shown), strict=True)
-        ]
+    def figures_of(rows: Ints) -> Iterator[str]:
+        return records.json_list(_fields(report, shown, rows), len(rows))
 
+    baseline = None if ranking.baseline is None else orjson.loads("".join(figures_of(np.array([ranking.baseline]))))[0]
     content: dict[str, object] = {
         "wrong_cost": float(report.ranking.wrong_cost),
         "basis": report.ranking.basis,
@@ -202,10 +221,10 @@ def as_json(report: Report) -> str:
         "review_cost": float(ranking.review_cost),
         "recommended": None if chosen is None else names[chosen],
         "verdict": " ".join(verdict.sentences(report)),
-        "ranking": figures_of(ranking.order),
-        "baseline": None if ranking.baseline is None else figures_of(np.array([ranking.baseline]))[0],
+        "ranking": orjson.Fragment(_RANKING),
+        "baseline": baseline,
         "pilot": pilot and pilot._asdict() | {"models": names[list(pilot.models)].tolist()},
-        "unranked": [{"name": names[row], "reason": report.reasons[row]} for row in report.field.unranked],
+        "unranked": [{"name": name, "reason": reason} for name, reason in unranked],
         "winners": [
             {"name": names[band.winner], "from": band.start, "to": None if math.isinf(band.end) else band.end}
             for band in report.ranking.bands
@@ -225,7 +244,10 @@ def as_json(report: Report) -> str:
             ],
             "previous_leader": report.changes.previous_leader,
         }
-    return orjson.dumps(content, option=orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY).decode() + "\n"
+    before, after = orjson.dumps(content, option=records.JSON_OPTIONS).decode().split(_RANKING)
+    yield before
+    yield from figures_of(ranking.order)
+    yield after + "\n"
 
 
 _ALWAYS_IN_JSON = {
@@ -242,13 +264,13 @@ def _data_columns() -> list[Output]:
     return [column for column in columns.COLUMNS if column is not columns.LISTED_COST]
 
 
-def _values(report: Report, column: Output, rows: Ints) -> list[Any]:
-    values = column.values(report)[rows]
-    if values.dtype == object:
-        values[values != values] = None  # only NaN differs from itself
-        return list(values)
-    known = np.isfinite(values)
-    whole = column.kind is Kind.COUNT and not (values[known] % 1).any()
-    typed = np.full(len(values), None, object)
-    typed[known] = values[known].astype(bool if column.kind is Kind.YES_NO else np.int64 if whole else float)
-    return list(typed)
+def _fields(report: Report, shown: Sequence[Output], rows: Ints) -> dict[str, Field]:
+    return {column.key: Field(column.values(report)[rows], column.kind) for column in shown}
+
+
+# Each format as pieces of text, so that a large ranking is never in memory whole.
+FORMATS: dict[str, Callable[[Report], Iterable[str]]] = {
+    "csv": csv_pieces,
+    "json": json_pieces,
+    "markdown": lambda report: [as_markdown(report)],
+}

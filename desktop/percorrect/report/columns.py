@@ -79,6 +79,17 @@ def _standing(report: Report) -> NDArray[Any]:
     return words.take(np.nan_to_num(report.field.status, nan=-1).astype(np.intp))
 
 
+def _attempts_cases(report: Report) -> NDArray[Any]:
+    """Only a row without a figure has words, and they are its own."""
+    return np.where(np.isnan(report.ranking.to_confidence[0]), np.arange(len(report.candidates)), -1)
+
+
+def _versus_cases(report: Report) -> NDArray[Any]:
+    """Dearer or cheaper, and more accurate or less. The baseline is a case of its own."""
+    dearer, better = map(np.sign, report.ranking.against_baseline)
+    return np.where(np.arange(len(dearer)) == report.ranking.baseline, np.inf, 3 * dearer + better)
+
+
 def _measured(report: Report, row: int, key: str) -> list[str]:
     curves = report.candidates.extras.get(key)
     return [] if curves is None else [f"{point:.15G}" for point in curves[row] or ()]
@@ -269,6 +280,7 @@ COLUMNS = (
         first_view=always,
         working=workings.attempts,
         instead=workings.attempts_instead,
+        cases=_attempts_cases,
         row_formula=_measured_attempts,
     ),
     Output(
@@ -294,6 +306,7 @@ COLUMNS = (
         first_view=always,
         working=workings.marginal,
         instead=workings.marginal_instead,
+        cases=lambda r: 2 * r.field.status + np.isnan(r.field.marginal),
     ),
     Output(
         "frontier",
@@ -318,6 +331,7 @@ COLUMNS = (
         first_view=always,
         working=workings.versus,
         instead=workings.versus_instead,
+        cases=_versus_cases,
     ),
     Output(
         "accuracy_rank",
@@ -435,6 +449,7 @@ COLUMNS = (
         'IF(AND({spend}>0,{score}-BestScore<={spend}),({score}-BestScore)/{spend},"loses even if free"))',
         working=workings.discount,
         instead=workings.discount_instead,
+        cases=lambda r: 2 * (r.ranking.rank == 1) + np.isnan(r.ranking.discount_to_win),
     ),
     CHANCE_BEST,
     Output(

@@ -342,7 +342,7 @@ class Rows:
             "key": first + 1 + np.arange(size),
             "rank": spread(1 + np.arange(ranked), fill=np.nan),
             "per_correct": spread(cost / rate, fill=np.nan),
-            "attempts": ranking_page.shown(report, ATTEMPTS, rows.tolist()),
+            "attempts": ranking_page.shown(report, ATTEMPTS, rows),
             "hull_cost": spread(cost, fill=cost[0]),
             "hull_rate": spread(rate, fill=rate[0]),
             "step_to": spread(step_to, fill=np.nan),

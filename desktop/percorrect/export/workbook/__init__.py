@@ -2,16 +2,12 @@
 
 import datetime
 import io
-import tempfile
-from collections.abc import Callable, Mapping
-from contextlib import nullcontext, suppress
-from functools import partial
+from collections.abc import Mapping
 
 import xlsxwriter
-from xlsxwriter.exceptions import FileCreateError
 
 from percorrect import __version__
-from percorrect.core import limits, progress
+from percorrect.core import limits
 from percorrect.core.errors import InputError
 from percorrect.export import decision, ranking_page
 from percorrect.export.live import writable
@@ -19,74 +15,58 @@ from percorrect.export.plan import exportable
 from percorrect.export.workbook import blocks, frontier, inputs, method, ranking, record, runs, sensitivity, steps
 from percorrect.export.workbook import plan as plan_sheets
 from percorrect.export.workbook.layout import INPUTS, MOST_DETAILED, Layout
-from percorrect.export.workbook.page import Page
+from percorrect.export.workbook.packing import pack
+from percorrect.export.workbook.page import Page, Writer
 from percorrect.export.workbook.styles import Formats
 from percorrect.report import cover
 from percorrect.report.categories import by_category
 from percorrect.report.report import Report
 
-# Past this many models, rows go to temporary files as they are written instead of staying in memory.
-MOST_IN_MEMORY = 10_000
 DECISION = "Decision"
-Writer = Callable[..., None]
 
 
 def build(report: Report) -> bytes:
     """The content of an .xlsx file."""
+    day = datetime.date.today()
     if plan := exportable(report):
-        return _build(report, plan_sheets.sheets(plan, DECISION, datetime.date.today()), None)
+        return _build(report, plan_sheets.sheets(plan, DECISION, day))
     if len(report.candidates) > limits.CANDIDATES:
         raise InputError(f"A workbook holds at most {limits.CANDIDATES:,} models. Export CSV instead.")
-    layout = Layout(report)
-    try:
-        with tempfile.TemporaryDirectory() if layout.size > MOST_IN_MEMORY else nullcontext() as scratch:
-            return _build(
-                report, {name: partial(write, layout=layout) for name, write in _sheets(layout).items()}, scratch
-            )
-    except (OSError, FileCreateError) as error:
-        raise InputError("Could not make the workbook: the folder for temporary files is full or read-only.") from error
+    return _build(report, _sheets(Layout(report), day))
 
 
-def _build(report: Report, sheets: Mapping[str, Callable[[Page], None]], scratch: str | None) -> bytes:
-    content = io.BytesIO()
-    options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True} if scratch else {"in_memory": True}
-    title = writable(cover.title(report))
-    book = xlsxwriter.Workbook(content, options)
-    book.set_properties({"title": title, "comments": f"Exported by percorrect {__version__}"})
-    formats = Formats(book)
-    try:
-        for name, write in sheets.items():
-            page = Page(book, formats, name, report.currency)
-            write(page)
-            page.finish()
-        progress.report("Packing the workbook")
-        book.close()
-    finally:
-        # A cancelled workbook is never closed, and XlsxWriter has no other way to let go of its temporary files.
-        for sheet in book.worksheets() if scratch else ():
-            with suppress(OSError):
-                sheet.row_data_fh.close()
-    return content.getvalue()
+def _build(report: Report, sheets: Mapping[str, Writer]) -> bytes:
+    book = xlsxwriter.Workbook(io.BytesIO(), {"in_memory": True})
+    book.set_properties({"title": writable(cover.title(report)), "comments": f"Exported by percorrect {__version__}"})
+    formats, written = Formats(book), []
+    for name, write in sheets.items():
+        page = Page(book, formats, name, report.currency)
+        write(page)
+        page.finish()
+        written.append(page.data)
+    return pack(book, written)
 
 
-def _sheets(layout: Layout) -> dict[str, Writer]:
+def _sheets(layout: Layout, day: datetime.date) -> dict[str, Writer]:
     """The sheets that the data can fill, in order."""
-    report, day = layout.report, datetime.date.today()
+    report, opening = layout.report, decision.blocks(layout.standing, day)
     sheets: dict[str, Writer] = {
-        DECISION: partial(blocks.write, blocks=decision.blocks(layout.standing, day)),
-        ranking_page.TITLE: partial(ranking.write, day=day),
-        INPUTS: inputs.write,
-        sensitivity.NAME: sensitivity.write,
+        DECISION: lambda page: blocks.write(page, layout, opening),
+        ranking_page.TITLE: lambda page: ranking.write(page, layout, day),
+        INPUTS: lambda page: inputs.write(page, layout),
+        sensitivity.NAME: lambda page: sensitivity.write(page, layout),
     }
     if report.ranking.leader is not None:
-        sheets[frontier.NAME] = frontier.write
+        sheets[frontier.NAME] = lambda page: frontier.write(page, layout)
     if runs.spenders(layout):
-        sheets[runs.SPENDING] = runs.write_spending
+        sheets[runs.SPENDING] = lambda page: runs.write_spending(page, layout)
     if found := by_category(report):
-        sheets[runs.CATEGORIES] = partial(runs.write_categories, found=found)
+        sheets[runs.CATEGORIES] = lambda page: runs.write_categories(page, layout, found)
     if layout.size <= MOST_DETAILED:
-        sheets |= {name: inputs.write_further for name in layout.sheets if name != INPUTS}
+        sheets |= {name: lambda page: inputs.write_further(page, layout) for name in layout.sheets if name != INPUTS}
     if layout.live:
         # The sheets before it add to the steps as they are written.
-        sheets[steps.NAME] = steps.write
-    return sheets | {method.NAME: partial(method.write, day=day), record.NAME: record.write}
+        sheets[steps.NAME] = lambda page: steps.write(page, layout)
+    sheets[method.NAME] = lambda page: method.write(page, layout, day)
+    sheets[record.NAME] = lambda page: record.write(page, layout)
+    return sheets

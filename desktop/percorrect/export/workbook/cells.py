@@ -1,15 +1,18 @@
 """Columns of cells, and how much room their text takes."""
 
 import heapq
+import math
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
+import numpy as np
 from xlsxwriter.utility import cell_autofit_width
 
-from percorrect.core import figures
+from percorrect.core import figures, progress
+from percorrect.core.table import Floats, Ints
 from percorrect.export.workbook import styles
 from percorrect.report import column
 from percorrect.report.column import Kind
@@ -24,6 +27,7 @@ def pixels(text: str, size: float = styles.FONT_SIZE) -> float:
     return float(cell_autofit_width(text) - 7 + 7 * wide) * size / 10.3
 
 
+@lru_cache(4096)
 def lines(text: str, width: float, size: float = styles.FONT_SIZE) -> int:
     """How many lines text wraps to in a cell this wide."""
     room, used, count = max(width - 16, 10), 0.0, 1
@@ -66,34 +70,41 @@ class Series:
         return self.kind in (Kind.TEXT, Kind.PERCENTS)
 
     @cached_property
-    def numbers(self) -> list[float]:
+    def _amounts(self) -> Floats:
+        """The values, with NaN for words and blanks."""
+        return np.array([math.nan if isinstance(value, str) else value for value in self.values], float)
+
+    @cached_property
+    def numbers(self) -> Floats:
         """The values that are numbers."""
-        return [value for value in self.values if isinstance(value, float | int)]
+        return self._amounts[np.isfinite(self._amounts)]
 
     @cached_property
     def longest(self) -> list[str]:
         """The words that need the most room."""
-        return [text[:1000] for text in heapq.nlargest(12, {v for v in self.values if isinstance(v, str)}, key=len)]
+        if len(self.numbers) == len(self.values):
+            return []
+        texts = {value: None for value in self.values if isinstance(value, str)}
+        return [text[:1000] for text in heapq.nlargest(12, texts, key=len)]
 
-    def number_formats(self, currency: str) -> list[str]:
-        """Each cell's. Money shows three significant digits or cents, as in the app."""
-        if self.kind is not Kind.MONEY:
-            return [styles.number_format(self.kind)] * len(self.values)
+    def number_formats(self, currency: str) -> tuple[list[str], Ints]:
+        """The formats, and which is each cell's. Money shows three significant digits or cents, as in the app."""
         currency = currency if self.currency is None else self.currency
-        if self.is_rough:
-            return [styles.rough_money_format(currency)] * len(self.values)
-        decimals = [figures.money_decimals(value) if isinstance(value, float) else 2 for value in self.values]
-        growing = False
+        if self.kind is not Kind.MONEY or self.is_rough:
+            only = styles.rough_money_format(currency) if self.kind is Kind.MONEY else styles.number_format(self.kind)
+            return [only], np.zeros(len(self.values), int)
+        decimals, growing = figures.decimals_of_each(self._amounts), False
         if self.formulas or self.style is styles.INPUT:
             # Any amount of the column can come to stand in any cell, and the smallest must not show as zero.
-            growing, most = min(self.numbers, default=1) > 0, max(decimals, default=2)
-            decimals = [most if growing and own < 4 else max(own, most - 1) for own in decimals]
-        made = {own: styles.money_format(currency, own, growing=growing) for own in set(decimals)}
-        return [made[own] for own in decimals]
+            growing, most = bool((self.numbers > 0).all()), decimals.max(initial=2)
+            decimals = np.where(growing & (decimals < 4), most, np.maximum(decimals, most - 1))
+        distinct, places = np.unique(decimals, return_inverse=True)
+        return [styles.money_format(currency, own, growing=growing) for own in distinct.tolist()], places
 
     def width(self, currency: str) -> float:
         """Pixels for the widest value, and for the heading on two or three lines."""
-        ends = (min(self.numbers), max(self.numbers)) if self.numbers else ()
+        progress.report(f"Measuring “{self.heading}”")
+        ends = (float(self.numbers.min()), float(self.numbers.max())) if len(self.numbers) else ()
         shown = [column.write(self.kind, number, currency) for number in ends]
         if self.formulas and self.kind is Kind.MONEY:
             # A live amount grows with the wrong-answer cost, and must not turn into ####.

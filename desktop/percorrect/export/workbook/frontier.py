@@ -99,9 +99,11 @@ def _plot(
         for cost, rate in zip(costs, rates, strict=True)
     ]
 
-    def add(name: Any, part: range, marker: tuple[str, int, str], **more: Any) -> None:
-        x, y = ([page.name, part[0], column, part[-1], column] for column in (1, 2))
-        chart.add_series({"name": name, "categories": x, "values": y, "marker": charts.marker(*marker)} | more)
+    def add(name: str | int, part: range, marker: tuple[str, int, str], **more: Any) -> None:
+        """The name is words, or the row that has it."""
+        named = {"name": name} if isinstance(name, str) else page.plotted(name=([name], [0]))
+        plotted = page.plotted(categories=(part, [1]), values=(part, [2]))
+        chart.add_series(named | plotted | {"marker": charts.marker(*marker)} | more)
 
     add("Beaten", rest, _BEATEN)
     add("Frontier", line, _EFFICIENT, line={"color": styles.PALETTE[0], "width": 1.25})
@@ -119,7 +121,7 @@ def _plot(
     for at, side in [*zip(labelled, sides, strict=True), *spare]:
         if side:
             label = {"series_name": True, "position": side, "font": charts.FONT}
-            add([page.name, line[at], 0], line[at : at + 1], _EFFICIENT, data_labels=label)
+            add(line[at], line[at : at + 1], _EFFICIENT, data_labels=label)
     hidden = list(range(unlabelled, len(chart.series)))
     add("Ranked first", rest[:1], _LEADER)
     chart.set_x_axis(charts.rescaling(across) if is_live else across)

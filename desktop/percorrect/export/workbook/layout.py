@@ -6,6 +6,7 @@ A column has one home, on Inputs or on a further sheet. There a candidate is alw
 import re
 from typing import Any
 
+import numpy as np
 from xlsxwriter.utility import xl_col_to_name
 
 from percorrect.export import hull, ranking_page
@@ -143,8 +144,8 @@ class Layout:
     def values(self, output: Output) -> list[Any]:
         """What each candidate's cell shows."""
         if output not in self._values:
-            shown = ranking_page.shown(self.report, output, list(range(self.size)))
-            self._values[output] = [None if own is DASH else own for own in shown] if self.is_input(output) else shown
+            unknown = None if self.is_input(output) else DASH
+            self._values[output] = ranking_page.shown(self.report, output, np.arange(self.size), unknown)
         return self._values[output]
 
     def series(self, output: Output) -> Series:

@@ -4,7 +4,6 @@ import datetime
 from collections.abc import Iterable, Iterator
 
 from percorrect import __version__
-from percorrect.core import progress
 from percorrect.export import hull
 from percorrect.export.workbook import cells, record, styles
 from percorrect.export.workbook.layout import MOST_LIVE, Layout
@@ -61,9 +60,7 @@ def section(page: Page, title: str, entries: Iterable[Entry]) -> None:
     page.heading(title, keep=2)
     style = styles.CELL | {"text_wrap": True, "valign": "top"}
     formats = page.formats.cell(style | {"bold": True}), page.formats.cell(style)
-    for number, entry in enumerate(list(entries) or [("None", "")]):
-        if not number % 1000:
-            progress.report(f"Writing {NAME}")
+    for entry in list(entries) or [("None", "")]:
         for place, text in enumerate(entry):
             page.put(place, text, formats[place])
         page.end_row(max(map(cells.lines, entry, _WIDTHS, (10.5, 10))))

@@ -1,18 +1,18 @@
-"""A worksheet, written from the top down, which is the only order that a very large one allows."""
+"""A worksheet, written from the top down."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, zip_longest
 from typing import Any
 
-from xlsxwriter.utility import xl_range_abs
+import numpy as np
+from xlsxwriter.utility import xl_range, xl_range_abs
 
 from percorrect.core import progress
-from percorrect.export.live import writable
 from percorrect.export.workbook import cells, styles
 from percorrect.export.workbook.cells import Series
+from percorrect.export.workbook.sheet_data import ROWS_AT_ONCE, Cells, Rows, SheetData
 from percorrect.export.workbook.styles import Formats, Style
-from percorrect.export.workbook.worksheet import FormulaSheet
 
 HOW_TO_PRINT = "To print this sheet, clear or ignore its print area."
 _LINE = 1.3
@@ -25,12 +25,13 @@ WIDEST = 1200
 
 
 class Page:
-    """`row` is the next row to be written."""
+    """`data` has the cells and `sheet` all the rest. `row` is the next row to be written."""
 
     def __init__(self, book: Any, formats: Formats, name: str, currency: str) -> None:
         self.book, self.formats, self.name, self.currency = book, formats, name, currency
-        self.sheet = book.add_worksheet(name, FormulaSheet)
+        self.sheet, self.data = book.add_worksheet(name), SheetData(name)
         self.row = 0
+        self._in_row: list[Cells] = []
         self.widths: list[float] = []
         self._landscape, self._is_printed = True, False
         # Points used on the current printed page, and the rows that were moved to the top of one.
@@ -83,27 +84,25 @@ class Page:
         for place, width in enumerate(widths):
             self.sheet.set_column_pixels(place, place, round(width))
 
-    def put(self, column: int, value: Any, format: Any, formula: str = "", span: int = 1) -> None:
-        """Write one cell of the current row. Text stays text, whatever it starts with."""
+    def put(self, column: int, value: Any, format: int, formula: str = "", span: int = 1) -> None:
+        """Write the current row's next cell. Text stays text, whatever it starts with."""
+        self._in_row.append(Cells(column, [value], [format], [formula]))
         if span > 1:
-            self.sheet.merge_range(self.row, column, self.row, column + span - 1, "", format)
-        if isinstance(value, str):
-            value = writable(value)
-        if formula:
-            self.sheet.put_formula(self.row, column, formula, format, value)
-        elif value is None or value == "":
-            self.sheet.write_blank(self.row, column, None, format)
-        elif isinstance(value, str):
-            self.sheet.write_string(self.row, column, value, format)
-        else:
-            self.sheet.write_number(self.row, column, value, format)
+            self.data.merged.append(xl_range(self.row, column, self.row, column + span - 1))
+            self._in_row += [Cells(covered, [None], [format]) for covered in range(column + 1, column + span)]
 
     def end_row(self, lines: int = 1, size: float = styles.FONT_SIZE, padding: float = 4) -> None:
         """Make the current row tall enough for this many lines, and move on."""
-        height = min(lines * size * _LINE + padding, _TALLEST)
-        self.sheet.set_row(self.row, height)
-        self._used = height if self._used + height > self._paper_height else self._used + height
-        self.row += 1
+        self._add([_height(lines, size, padding)], self._in_row)
+        self._in_row = []
+
+    def _add(self, heights: list[float], columns: list[Cells]) -> None:
+        progress.report(f"Laying out {self.name}")
+        self.data.blocks.append(Rows(self.row, heights, columns))
+        self.row += len(heights)
+        paper = self._paper_height
+        for height in heights:
+            self._used = height if self._used + height > paper else self._used + height
 
     def gap(self) -> None:
         """Leave a thin row."""
@@ -136,6 +135,12 @@ class Page:
             self.sheet.freeze_panes(self.row, 0)
         if main or repeated:
             self.sheet.repeat_rows(self.row - 1)
+        first = self.row
+        columns = [Cells(place, own.values, self._formats(own), own.formulas) for place, own in enumerate(table)]
+        self._add(list(self._heights(table, sorting=sorting)), columns)
+        return range(first, self.row)
+
+    def _heights(self, table: Sequence[Series], *, sorting: bool) -> Iterator[float]:
         texts = [(series, width) for series, width in self._sized(table) if series.is_text]
         tallest = [
             max(
@@ -145,18 +150,15 @@ class Page:
             for series, width in texts
         ]
         wrapped = [text for text, lines in zip(texts, tallest, strict=True) if lines > 1]
-        least = tallest[0] if sorting else 1
-        formats = [self._formats(series) for series in table]
-        rows = range(self.row, self.row + len(table[0].values))
-        for place in range(len(rows)):
-            if not place % 1000:
-                progress.report(f"Writing {self.name}, row {place + 1:,} of {len(rows):,}")
-            for column, series in enumerate(table):
-                formula = series.formulas[place] if series.formulas else ""
-                self.put(column, series.values[place], formats[column][place], formula)
-            lines = [cells.lines((series.values[place] or "")[:1000], width) for series, width in wrapped]
-            self.end_row(min(max([least, *lines]), _MOST_LINES), padding=3)
-        return rows
+        least, size = tallest[0] if sorting else 1, len(table[0].values)
+        heights = [_height(min(max(lines, least), _MOST_LINES), padding=3) for lines in range(_MOST_LINES + 1)]
+        for start in range(0, size, ROWS_AT_ONCE):
+            progress.report(f"Laying out {self.name}")
+            needed = np.ones(min(ROWS_AT_ONCE, size - start), int)
+            for series, width in wrapped:
+                part = series.values[start : start + ROWS_AT_ONCE]
+                needed = np.maximum(needed, [cells.lines((text or "")[:1000], width) for text in part])
+            yield from map(heights.__getitem__, np.minimum(needed, _MOST_LINES).tolist())
 
     def _header(self, table: Sequence[Series]) -> None:
         for column, series in enumerate(table):
@@ -172,13 +174,15 @@ class Page:
     def _sized(self, table: Sequence[Series]) -> list[tuple[Series, float]]:
         return list(zip(table, self.widths, strict=False))
 
-    def _formats(self, series: Series) -> list[Any]:
+    def _formats(self, series: Series) -> list[int]:
+        progress.report(f"Laying out {self.name}")
         style = styles.CELL | (styles.LEFT | {"text_wrap": True} if series.is_text else styles.RIGHT) | series.style
-        numbers = series.number_formats(self.currency)
-        made = {number: self.formats.cell(style | {"num_format": number}) for number in dict.fromkeys(numbers)}
-        formats = [made[number] for number in numbers]
+        numbers, places = series.number_formats(self.currency)
+        made = [self.formats.cell(style | {"num_format": number}) for number in numbers]
+        formats: list[int] = np.array(made, object)[places].tolist()
         if series.winner >= 0:
-            formats[series.winner] = self.formats.cell(style | {"num_format": numbers[series.winner]} | styles.WINNER)
+            number = numbers[places[series.winner]]
+            formats[series.winner] = self.formats.cell(style | {"num_format": number} | styles.WINNER)
         return formats
 
     def mark(self, rows: range, columns: range, condition: str, style: Style) -> None:
@@ -194,6 +198,18 @@ class Page:
         for _ in range(height // 20 + 1):
             self.end_row(0, padding=15)
 
+    def plotted(self, **parts: tuple[Sequence[int], Sequence[int]]) -> dict[str, Any]:
+        """A chart series' `name`, `categories` or `values`, from rows and columns that have been written.
+
+        Each comes with a copy of its cells, which is what a preview draws.
+        """
+        found: dict[str, Any] = {}
+        for part, (rows, columns) in parts.items():
+            ends = [rows[-1], columns[-1]] if part != "name" else []
+            found[part] = [self.name, rows[0], columns[0], *ends]
+            found[f"{part}_data"] = [self.data.value(row, column) for row in rows for column in columns]
+        return found
+
     @property
     def chart_width(self) -> int:
         """Pixels."""
@@ -206,3 +222,10 @@ class Page:
     def define(self, name: str, target: str) -> None:
         """Give cells or a formula a name."""
         self.book.define_name(name, f"={target}")
+
+
+Writer = Callable[[Page], None]
+
+
+def _height(lines: int, size: float = styles.FONT_SIZE, padding: float = 4) -> float:
+    return min(lines * size * _LINE + padding, _TALLEST)

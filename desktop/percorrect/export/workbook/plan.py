@@ -2,7 +2,6 @@
 
 import datetime
 import re
-from collections.abc import Callable
 from functools import partial
 
 from xlsxwriter.utility import xl_col_to_name
@@ -15,7 +14,7 @@ from percorrect.export.plan.rows import ARRAYS, INPUTS, KEYS, WORKINGS, Column, 
 from percorrect.export.settings import AMOUNT, CHANGED, SHARE
 from percorrect.export.workbook import blocks, layout, method, record, styles
 from percorrect.export.workbook.cells import Series
-from percorrect.export.workbook.page import HOW_TO_PRINT, Page
+from percorrect.export.workbook.page import HOW_TO_PRINT, Page, Writer
 from percorrect.loading.exported import EXPORTED, Name, numbered
 from percorrect.report import cover, verdict
 from percorrect.report import method as facts
@@ -38,13 +37,11 @@ _INTRODUCTIONS = {
 }
 
 
-def sheets(plan: Plan, first: str, day: datetime.date) -> dict[str, Callable[[Page], None]]:
+def sheets(plan: Plan, first: str, day: datetime.date) -> dict[str, Writer]:
     """Each sheet's name, and what writes it."""
     book = _Book(Rows(plan))
-    found: dict[str, Callable[[Page], None]] = {
-        first: partial(blocks.write, layout=book, blocks=decision.blocks(book.rows, day))
-    }
-    last: dict[str, Callable[[Page], None]] = dict.fromkeys(_COLUMNS, book.write_table)
+    found: dict[str, Writer] = {first: partial(blocks.write, layout=book, blocks=decision.blocks(book.rows, day))}
+    last: dict[str, Writer] = dict.fromkeys(_COLUMNS, book.write_table)
     last |= {method.NAME: partial(book.write_method, day=day), record.NAME: book.write_record}
     for index, name in enumerate(plan.names):
         title = _fitted(_NOT_IN_A_NAME.sub(" ", writable(name)), _LONGEST_NAME)
@@ -207,6 +204,8 @@ class _Book:
         # One cell for each workload keeps the formula within Excel's length.
         for settings in ([given[0]], *(own.values() for own in self._settings)):
             tests.append(page.address(page.row, 0))
-            page.put(0, False, None, f"OR({','.join(record.differs(own) for own in settings if own.shown)})")
+            page.put(
+                0, False, styles.UNFORMATTED, f"OR({','.join(record.differs(own) for own in settings if own.shown)})"
+            )
             page.end_row()
         record.put(page, CHANGED, False, f"IFERROR(OR({','.join(tests)}),TRUE)")

@@ -41,8 +41,8 @@ def write(page: Page, layout: Layout) -> None:
 
 def put(page: Page, name: str, value: object, formula: str = "") -> None:
     """A named cell on a row of its own."""
-    page.put(0, name, None)
-    page.put(1, value, None, formula)
+    page.put(0, name, styles.UNFORMATTED)
+    page.put(1, value, styles.UNFORMATTED, formula)
     page.define(name, page.address(page.row, 1))
     page.end_row()
 

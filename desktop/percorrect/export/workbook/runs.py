@@ -54,13 +54,12 @@ def write_spending(page: Page, layout: Layout) -> None:
     page.chart(chart, 140 + 26 * min(len(rows), _MOST_BARS))
     written = page.table(table, repeated=True)
     record.strike(page, layout, written, range(1, len(table)))
-    first, last = written[0], written[:_MOST_BARS][-1]
+    bars = written[:_MOST_BARS]
     for place, colour in enumerate(_COLOURS[: len(parts)], 1):
-        names, values = ([page.name, first, column, last, column] for column in (0, place))
-        bars = {"categories": names, "values": values, "fill": {"color": colour}, "gap": 60}
-        chart.add_series({"name": [page.name, first - 1, place]} | bars)
+        plotted = page.plotted(name=([bars.start - 1], [place]), categories=(bars, [0]), values=(bars, [place]))
+        chart.add_series(plotted | {"fill": {"color": colour}, "gap": 60})
     chart.set_y_axis({"reverse": True, "num_font": charts.FONT, "line": {"color": GREY}})
-    amounts = charts.money_axis("", total.numbers[:_MOST_BARS], page.currency, logarithmic=False)
+    amounts = charts.money_axis("", total.numbers[:_MOST_BARS].tolist(), page.currency, logarithmic=False)
     chart.set_x_axis(amounts | {"label_position": "high", "crossing": None, "line": {"none": True}})
     chart.set_legend({"position": "bottom", "font": charts.FONT})
 

@@ -122,11 +122,11 @@ def _bands(layout: Layout) -> list[Series]:
 
 def _plot(chart: Any, page: Page, table: list[Series], amounts: list[float], rows: range) -> None:
     """Zero has no place on a logarithmic axis, so the chart starts at the next amount."""
-    shapes = ("circle", "square", "diamond", "triangle") * 2
+    shapes, across = ("circle", "square", "diamond", "triangle") * 2, range(2, len(table))
     for row, colour, shape in zip(rows, styles.PALETTE, shapes, strict=False):
-        x, y = ([page.name, own, 2, own, len(table) - 1] for own in (rows.start - 1, row))
+        plotted = page.plotted(name=([row], [0]), categories=([rows.start - 1], across), values=([row], across))
         line, marker = {"color": colour, "width": 1.5}, charts.marker(shape, 5, colour)
-        chart.add_series({"name": [page.name, row, 0], "categories": x, "values": y, "line": line, "marker": marker})
+        chart.add_series(plotted | {"line": line, "marker": marker})
     up = charts.money_axis("All-in cost", [cost for series in table[2:] for cost in series.values], page.currency)
     chart.set_x_axis(charts.money_axis("Cost of a wrong answer", amounts[1:], page.currency))
     chart.set_y_axis(charts.rescaling(up))

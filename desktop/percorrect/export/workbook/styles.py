@@ -9,6 +9,8 @@ from percorrect.report.column import Kind
 # Told apart with any kind of colour vision.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#7F7F7F", "#000000")
 FONT_SIZE = 10
+# The number of the format that every workbook starts with.
+UNFORMATTED = 0
 
 Style = dict[str, Any]
 TITLE: Style = {"font_size": 16, "bold": True, "font_color": NAVY}
@@ -77,9 +79,11 @@ class Formats:
         self._book = book
         self._made: dict[frozenset[tuple[str, Any]], Any] = {}
 
-    def cell(self, style: Style) -> Any:
-        """A cell's format."""
-        return self.overlay({"font_size": FONT_SIZE, "font_color": INK, "valign": "vcenter"} | style)
+    def cell(self, style: Style) -> int:
+        """The number of a cell's format."""
+        format = self.overlay({"font_size": FONT_SIZE, "font_color": INK, "valign": "vcenter"} | style)
+        # XlsxWriter has no public way to give a format its number, short of writing a cell.
+        return int(format._get_xf_index())
 
     def overlay(self, style: Style) -> Any:
         """A format that sets nothing else, as a conditional one must."""
