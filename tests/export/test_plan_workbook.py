@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from export.workbooks import ENGINES, edited, exported, lines, load, opened, pilot, saved_by, table, words
+from export.workbooks import ENGINES, TIES, edited, exported, lines, load, opened, pilot, saved_by, table, words
 from percorrect.core.errors import InputError
 from percorrect.core.model_id import ModelName
 from percorrect.document.workload import Workload
@@ -70,6 +70,13 @@ CASES = {
         {("Costs", "dear"): 0.06, ("Costs", "tiny"): None},
         planned(BOARD.replace("$0.90", "$0.06").replace("tiny,Acme,40%,$0.01", "tiny,Acme,40%,"), TEAMS[1:2], 200.0),
     ),
+    "every reason": (
+        own := planned(BOARD + "blank,,,\nuntried,,,$1\nhopeless,,0%,$1\n").with_workload(min_rate=0.5),
+        {},
+        {},
+        own,
+    ),
+    "ties": (own := planned(TIES, [("Free of blame", 1000, 0), ("Even", 1000, 0.2)], 500.0), {}, {}, own),
     "one model": (own := planned("Model,Accuracy,Cost per task\nonly,50%,$0.1", TEAMS[:1]), {}, {}, own),
     "a log": (own := replace(pilot().with_workload(basis="task", volume=1000.0), budget=90.0), {}, {}, own),
     **{f"mixed {seed}": (own := mixed(seed), {}, {}, own) for seed in range(3)},

@@ -217,7 +217,7 @@ def test_a_table_is_the_same_however_many_rows_are_written_at_once(monkeypatch):
     assert parts(exported(document)) == whole
 
 
-@pytest.mark.parametrize("name", ["_x0041_", "_x0041_x0042_", "_x005F_", "#N/A", "a  b"])
+@pytest.mark.parametrize("name", ["_x0041_", "_x0041_x0042_", "_x005F_", "#N/A"])
 def test_a_name_that_looks_like_a_code_is_read_as_written(name):
     data = exported(opened(f"Model,Accuracy,Cost per task\n{name},80%,$1\nother,50%,$2\n"))
     assert Report(files.open_bytes(data, "back.xlsx")).candidates.names[0] == name

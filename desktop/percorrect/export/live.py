@@ -11,6 +11,7 @@ import operator
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from string import Formatter
 from typing import Any
 
 from percorrect.core import figures
@@ -111,6 +112,12 @@ def words(*parts: Term) -> Live:
     """Text joined up."""
     own = [part for part in map(of, parts) if part.formula or part.value]
     return derived("".join(part.value for part in own), "&".join(["{}"] * len(own)), *own)
+
+
+def filled(sentence: str, **parts: Term) -> Live:
+    """A sentence with these texts in its braces."""
+    pieces = Formatter().parse(sentence)
+    return words(*(own for text, name, _, _ in pieces for own in (text, parts[name] if name else "")))
 
 
 def is_known(number: Live) -> Live:

@@ -18,6 +18,8 @@ from percorrect.report.column import Kind, Output, always
 from percorrect.report.report import Report
 
 _ALL_IN_FORMULA = '({cost_per_task}{review}+(1-{success_rate})*WrongAnswerCost)/IF(Basis="per task",1,{success_rate})'
+# Of a model that is not outclassed. `export/hull.py` has the steps.
+IS_EFFICIENT = "IF(ISNUMBER({step_from}),{step_to}<={step_from}*(1+1E-9),TRUE)"
 
 
 def _priced(report: Report) -> bool:
@@ -315,8 +317,7 @@ COLUMNS = (
         "Efficient: nothing gives more for the money. Dominated: another model is no dearer and no less accurate. "
         "Extended: only a mix of two others beats it.",
         _standing,
-        formula="IF(ISNUMBER({step_to}),IF(IF(ISNUMBER({step_from}),{step_to}<={step_from}*(1+1E-9),TRUE),"
-        '"efficient","extended"),"dominated")',
+        formula=f'IF(ISNUMBER({{step_to}}),IF({IS_EFFICIENT},"efficient","extended"),"dominated")',
         first_view=_unpriced,
         working=workings.marginal,
     ),

@@ -19,6 +19,15 @@ from percorrect.report import choice, verdict
 from percorrect.report.report import Report
 
 NEXT = 1000.0
+# What is said of a plan. An exported one has formulas in the braces.
+TOO_SMALL = "The budget is too small: the cheapest plan costs {least} a month"
+BILLS = "The plan bills {estimated}{bill} a month, and costs {all_in} all-in"
+ESTIMATED = "an estimated "
+CHEAPEST = "Below is that cheapest plan."
+ENOUGH = "Each workload has its best buy, so spending more would cost more than it saves."
+MORE = "The next {spent} a month would remove an estimated {removed} of wrong answers. Spending stops paying at {most}."
+AGAINST_TODAY = "Against today, the bill is {cash} a month, and the estimated all-in cost {all_in}."
+LOWER, HIGHER = " lower", " higher"
 
 
 class Total(NamedTuple):
@@ -80,9 +89,7 @@ class Plan:
         shares, report = self.allotments[index].shares, self.reports[index]
         if len(shares) == 1:
             return report.name(next(iter(shares)))
-        return " and ".join(
-            f"{percent(share, 0 if 0.01 < share < 0.99 else 1)} {report.name(row)}" for row, share in shares.items()
-        )
+        return " and ".join(f"{share_of_tasks(share)} {report.name(row)}" for row, share in shares.items())
 
     def vendor(self, index: int, row: int) -> str:
         """Who bills a workload's candidate. A combination is billed under all its vendors' names."""
@@ -173,30 +180,27 @@ class Plan:
             return "The plan needs more from " + listing([self.names[index] for index, _ in self.lacking])
         money = self.report.rough_money
         if not self.ladder.fits(self.budget):
-            return f"The budget is too small: the cheapest plan costs {self.report.money(self.ladder.least)} a month"
-        bill = f"{'an estimated ' if self.is_estimated else ''}{money(self.total.spend)}"
-        return f"The plan bills {bill} a month, and costs {money(self.total.cost)} all-in"
+            return TOO_SMALL.format(least=self.report.money(self.ladder.least))
+        _, spend, cost = self.total
+        return BILLS.format(estimated=ESTIMATED * self.is_estimated, bill=money(spend), all_in=money(cost))
 
     def about_budget(self) -> str:
         """What more money would buy."""
         money, ladder = self.report.rough_money, self.ladder
         if self.budget is None or self.budget >= ladder.most * (1 - 1e-9):
-            return "Each workload has its best buy, so spending more would cost more than it saves."
+            return ENOUGH
         if not ladder.fits(self.budget):
-            return "Below is that cheapest plan."
+            return CHEAPEST
         spent, removed = ladder.return_on(self.budget, NEXT)
-        return (
-            f"The next {money(spent)} a month would remove an estimated {money(removed)} of wrong answers. "
-            f"Spending stops paying at {money(ladder.most)}."
-        )
+        return MORE.format(spent=money(spent), removed=money(removed), most=money(ladder.most))
 
     def against_today(self) -> str:
         """The change in cash, apart from the estimate."""
         if not self.today:
             return ""
         gaps = self.today.spend - self.total.spend, self.today.cost - self.total.cost
-        cash, all_in = (f"{self.report.rough_money(abs(own))} {'lower' if own >= 0 else 'higher'}" for own in gaps)
-        return f"Against today, the bill is {cash} a month, and the estimated all-in cost {all_in}."
+        cash, all_in = (self.report.rough_money(abs(own)) + (LOWER if own >= 0 else HIGHER) for own in gaps)
+        return AGAINST_TODAY.format(cash=cash, all_in=all_in)
 
     def sentences(self) -> list[str]:
         """All that follows the headline."""
@@ -206,6 +210,11 @@ class Plan:
 def plan_of(report: Report) -> Plan | None:
     """There is one with a second workload, or with a budget."""
     return Plan(report) if report.document.has_plan else None
+
+
+def share_of_tasks(share: float) -> str:
+    """Whole percents, unless that would make it none or all."""
+    return percent(share, 0 if 0.01 < share < 0.99 else 1)
 
 
 def _lack(report: Report) -> str:

@@ -8,13 +8,14 @@ from dataclasses import replace
 from percorrect.core.figures import listing, percent, shorten
 from percorrect.export import decision, live
 from percorrect.export.blocks import Block, Cell, Heading, Sentence, Table, Tone
-from percorrect.export.live import DASH, Live, first_of, is_known, when, words
+from percorrect.export.live import DASH, Live, filled, first_of, is_known, when, words
 from percorrect.export.plan.rows import KEYS, Rows
 from percorrect.export.settings import AMOUNT, CHANGED, POSITIVE, SHARE, Setting
 from percorrect.loading.exported import Name, numbered
 from percorrect.report import cover, method, verdict
+from percorrect.report import plan as says
 from percorrect.report.column import Kind
-from percorrect.report.plan import Plan
+from percorrect.report.plan import Plan, share_of_tasks
 
 _IS_CHANGED = Live(False, CHANGED)
 _AGAIN = "Open this workbook in percorrect to work out the rest after these changes."
@@ -86,36 +87,24 @@ class _Page:
 
     def headline(self) -> Live:
         is_estimated = Live(self.plan.is_estimated, 'SUMPRODUCT(({pick}>0)*({estimated}<>""))>0')
-        bill = words(when(is_estimated, "an estimated "), self._money(self.bill))
-        least = live.money(self.least, self.report.currency)
+        sums = {"bill": self._money(self.bill), "all_in": self._money(self.all_in)}
         said = when(
             self.is_short,
-            words("The budget is too small: the cheapest plan costs ", least, " a month"),
-            words("The plan bills ", bill, " a month, and costs ", self._money(self.all_in), " all-in"),
+            filled(says.TOO_SMALL, least=live.money(self.least, self.report.currency)),
+            filled(says.BILLS, estimated=when(is_estimated, says.ESTIMATED), **sums),
         )
         return when(self.is_ready, said, "There is no plan")
 
     def summary(self) -> Live:
         more, removed, most = self.rows.total("more"), self.rows.total("removed"), self.least + self.rows.total("spend")
-        about = first_of(
-            (self.is_short, "Below is that cheapest plan."),
-            (
-                more > most * 1e-9,
-                words(
-                    *("The next ", self._money(more), " a month would remove an estimated ", self._money(removed)),
-                    *(" of wrong answers. Spending stops paying at ", self._money(most), "."),
-                ),
-            ),
-            otherwise="Each workload has its best buy, so spending more would cost more than it saves.",
-        )
+        worth_more = filled(says.MORE, spent=self._money(more), removed=self._money(removed), most=self._money(most))
+        about = first_of((self.is_short, says.CHEAPEST), (more > most * 1e-9, worth_more), otherwise=says.ENOUGH)
         if self.today:
             cash, all_in = (
-                words(self._money(abs(gap)), when(gap < 0, " higher", " lower"))
+                words(self._money(abs(gap)), when(gap < 0, says.HIGHER, says.LOWER))
                 for gap in (self.today[0] - self.bill, self.today[1] - self.all_in)
             )
-            against = words(
-                " Against today, the bill is ", cash, " a month, and the estimated all-in cost ", all_in, "."
-            )
+            against = filled(" " + says.AGAINST_TODAY, cash=cash, all_in=all_in)
             about = words(about, when(is_known(self.today[0]), against))
         return when(self.is_ready, about, "Each workload needs its tasks, a wrong-answer cost and a ranked model.")
 
@@ -126,7 +115,7 @@ class _Page:
             mark = when(words(self.rows.at("estimated", line), "").equals(""), "", " ≈")
             names.append(words(self.rows.at("model", line), mark))
             share = self.rows.at("share", line)
-            text = percent(share.value, 0 if 0.01 < share.value < 0.99 else 1)
+            text = share_of_tasks(share.value)
             shares.append(live.derived(text, 'FIXED(100*{0},IF(ABS({0}-0.5)<0.49,0,1))&"%"', share))
         both = words(shares[0], " ", names[0], " and ", shares[1], " ", names[1])
         return when(self.is_ready, when(is_known(lines[1]), both, names[0]), DASH)

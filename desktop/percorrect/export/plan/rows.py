@@ -12,20 +12,27 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from percorrect.core.figures import listing
-from percorrect.core.reasons import COSTLESS, Reason, Why
+from percorrect.core.reasons import COSTLESS, has_reason
 from percorrect.core.table import Floats, Ints
-from percorrect.economics.frontier import find_frontier
-from percorrect.export import hull, ranking_page
-from percorrect.export.live import DASH, Live, literal
+from percorrect.economics.frontier import find_frontier, tie_key
+from percorrect.export import hull, order, ranking_page
+from percorrect.export.live import DASH, Live
 from percorrect.loading.exported import YES, Name
-from percorrect.report import columns, wording
-from percorrect.report.column import Kind, is_unknown
+from percorrect.report import columns
+from percorrect.report.column import Kind, Output, is_unknown
 from percorrect.report.plan import NEXT, Plan
 from percorrect.report.report import Report
 
 # A key is a workload's number times this, plus a place within the workload.
 KEYS = 10_000
 ATTEMPTS = columns.BY_KEY["attempts_to_confidence"]
+# The words of the formulas that a plan shares with a single ranking.
+SHORTHANDS = hull.SHORTHANDS | {
+    "success_rate": "{rate}",
+    "has_cost": "SUM({cost})>0",
+    "has_price": "FALSE",
+    "ranked": '{reason}=""',
+}
 
 
 class Column(NamedTuple):
@@ -39,38 +46,31 @@ class Column(NamedTuple):
     name: Name | None = None
 
 
-def _because(why: Why) -> str:
-    return literal(wording.because(Reason(why)))
-
-
 def _if_ranked(formula: str, otherwise: str = "0") -> str:
-    return f'IF({{reason}}="",{formula},{otherwise})'
+    return f"IF({{ranked}},{formula},{otherwise})"
 
 
-def _before(others: str, own: str, on_a_tie: str) -> str:
-    """Which of some figures come first, where those that differ only by binary rounding tie."""
-    low, high = f"{own}*(1-1E-10)", f"{own}*(1+1E-10)"
-    return f"({others}<{low})+({others}>={low})*({others}<={high})*({on_a_tie})"
+def _shared(output: Output) -> Column:
+    """A column of a single ranking's workbook."""
+    formula = _if_ranked(f"IFERROR({output.formula},{{unknown}})", "{unknown}")
+    return Column(output.key, output.title, output.kind, output.explanation, formula)
 
 
 def _bought(budget: str) -> str:
-    earlier = _before("{all_price}", "{price}", "{all_turn}<{turn}")
+    # Prices that differ only by binary rounding tie.
+    low, high = "{price}*(1-1E-10)", "{price}*(1+1E-10)"
+    earlier = f"({{all_price}}<{low})+({{all_price}}>={low})*({{all_price}}<={high})*({{all_turn}}<{{turn}})"
     room = f"{budget}-SUM({{all_least}})-SUMPRODUCT({{all_spend}}*({earlier}))"
     return f"IF({{spend}}>0,IF(ISNUMBER({Name.BUDGET}),MEDIAN(0,1,({room})/{{spend}}),1),0)"
 
 
 _START, _NO_STEP = "starting point", "passed over"
-_BELOW_MINIMUM = "below the minimum rate"
-_REASON = (
-    f'IF({{aside}}<>"",{{aside}},IF(NOT(ISNUMBER({{rate}})),{_because(Why.NO_RATE)},'
-    'IF(ABS({rate}-0.5)>0.5,"its success rate is not between 0% and 100%",'
-    f'IF(NOT(OR(SUM({{cost}})>0,{{free}}="{YES}")),{_because(Why.NO_COST)},'
-    f'IF({{rate}}<SUM({{minimum}})-1E-12,"{_BELOW_MINIMUM}",IF({{rate}}=0,{_because(Why.NO_CORRECT_ANSWERS)},""))))))'
-)
-_AHEAD = _before("{our_score}", "{score}", "({our_sure}>{sure})+({our_sure}={sure})*({our_line}<{line})")
+_REASON = order.reason(order.usual_for_no_cost(), minimum="SUM({minimum})")
+_ALL_IN = "SUM({cost})+SUM({review})+(1-{rate})*SUM({wrong_cost})"
+_COST_STEP, _RATE_STEP, *_PRICED_STEPS = map(_shared, hull.STEPS)
 _LEADERS = "INDEX({{all_{}}},MATCH({{first}}+1,{{all_key}},0))"
 _IS_EFFICIENT = (
-    "IF(ISNUMBER({step_to}),IF(IF(ISNUMBER({step_from}),{step_to}<={step_from}*(1+1E-9),TRUE),"
+    f"IF(ISNUMBER({{step_to}}),IF({columns.IS_EFFICIENT},"
     f"IF(SUMPRODUCT({hull.IS_SAME}*({{our_sure}}>0)*({{our_line}}<{{line}}))=0,{{sure}},0),0),0)"
 )
 _T, _M, _P, _N, _C = Kind.TEXT, Kind.MONEY, Kind.PERCENT, Kind.NUMBER, Kind.COUNT
@@ -85,28 +85,22 @@ INPUTS = (
     Column("aside", "Set aside because", _T, "Any text here keeps the model unranked.", name=Name.ASIDE),
 )
 WORKINGS = (
-    Column("reason", ranking_page.REASON, _T, "An unknown cost or rate is never taken as zero.", _REASON),
+    Column("reason", ranking_page.REASON, _T, order.ABOUT_REASONS, _REASON),
     Column("line", "Line", _C, "The row's place on Inputs, which settles exact ties."),
     Column("number", "Workload number", _C, "The workload's place on Decision."),
     Column("sure", "Rate, if ranked", _P, "0 for a model that is not ranked.", _if_ranked("{rate}")),
     Column(
-        "score",
-        "All-in per task",
-        _M,
-        "Cost per task + review + share wrong × wrong-answer cost.",
-        _if_ranked("SUM({cost})+SUM({review})+(1-{rate})*SUM({wrong_cost})"),
+        "score", "All-in per task", _M, "Cost per task + review + share wrong × wrong-answer cost.", _if_ranked(_ALL_IN)
     ),
+    *map(_shared, order.SORTING),
     Column(
         "key",
         "Key",
         _C,
         f"The workload's number × {KEYS:,} + the model's line on its ranking. A tie goes to the higher rate.",
-        "{first}+1+"
-        + _if_ranked(
-            f"SUMPRODUCT(({{our_sure}}>0)*({_AHEAD}))", "SUMPRODUCT(({our_sure}>0)+({our_sure}=0)*({our_line}<{line}))"
-        ),
+        "{first}+" + order.place(divided=False),
     ),
-    Column("rank", "Rank", _C, "By all-in cost, with no budget.", _if_ranked("{key}-{first}", "{unknown}")),
+    _shared(order.RANK)._replace(title="Rank", about="By all-in cost, with no budget."),
     Column(
         "per_correct",
         "Cost per correct",
@@ -119,20 +113,11 @@ WORKINGS = (
         "Attempts",
         _N,
         ATTEMPTS.explanation,
-        _if_ranked(ATTEMPTS.formula.replace("success_rate", "rate").replace("Confidence", "{confidence}"), "{unknown}"),
+        _if_ranked(ATTEMPTS.formula.replace("Confidence", "{confidence}"), "{unknown}"),
     ),
-    *(
-        Column(own.key, own.title, own.kind, own.explanation, formula)
-        for own, formula in zip(
-            hull.STEPS,
-            (
-                _if_ranked("SUM({cost})", f"SUM({_LEADERS.format('cost')})"),
-                _if_ranked("{rate}", _LEADERS.format("rate")),
-                *(_if_ranked(f"IFERROR({own.formula},{{unknown}})", "{unknown}") for own in hull.STEPS[2:]),
-            ),
-            strict=True,
-        )
-    ),
+    _COST_STEP._replace(formula=_if_ranked("SUM({cost})", f"SUM({_LEADERS.format('cost')})")),
+    _RATE_STEP._replace(formula=_if_ranked("{rate}", _LEADERS.format("rate"))),
+    *_PRICED_STEPS,
     Column("efficient", "Rate, if efficient", _P, "0 for a model that is off the frontier.", _IS_EFFICIENT),
     Column(
         "below",
@@ -222,7 +207,7 @@ WORKINGS = (
         )
         for key, title, each in (
             ("today_bill", "Today's bill", "SUM({cost})"),
-            ("today_all_in", "Today's all-in", "SUM({cost})+SUM({review})+(1-{rate})*SUM({wrong_cost})"),
+            ("today_all_in", "Today's all-in", _ALL_IN),
         )
     ),
 )
@@ -294,7 +279,6 @@ class Rows:
     def _inputs(self, index: int) -> dict[str, Any]:
         report, rows = self.plan.reports[index], self.kept[index]
         field, cost = report.field, report.field.spend[rows]
-        lifted = (*COSTLESS, Why.BELOW_MINIMUM, Why.NO_RATE, Why.NO_CORRECT_ANSWERS)
         return {
             "workload": [self.plan.names[index]] * len(rows),
             "model": report.candidates.names[rows],
@@ -303,9 +287,7 @@ class Rows:
             "cost": cost,
             "estimated": np.where(report.is_estimated[rows], YES, ""),
             "free": np.where(cost == 0, YES, ""),
-            "aside": [
-                "" if field.is_ranked[row] or field.reasons[row].why in lifted else report.reason(row) for row in rows
-            ],
+            "aside": np.where(has_reason(field.reasons[rows], *order.FOUND_AGAIN), "", report.reasons[rows]),
         }
 
     def _workings(self, index: int) -> dict[str, Any]:
@@ -332,13 +314,16 @@ class Rows:
         share = np.array([shares.get(row, 0.0) for row in rows.tolist()])
         score, is_today = spread(report.ranking.score[rows[:ranked]]), rows == report.ranking.baseline
         today = field.spend[rows] + (work.review_cost or 0) + (1 - report.candidates.rate[rows]) * wrong_cost
+        is_costless = has_reason(field.reasons[rows], *COSTLESS)
         marginal = np.where(is_ranked, _NO_STEP, DASH).astype(object)
         marginal[efficient] = [_START, *step_to[ups].tolist()]
         return {
-            "reason": [_reason(report, row) for row in rows.tolist()],
+            "reason": np.where(is_costless, order.usual_for_no_cost(), report.reasons[rows]),
             "number": [index + 1] * size,
             "sure": spread(rate),
             "score": score,
+            "score_key": spread(tie_key(score[:ranked]), fill=np.nan),
+            "rate_key": spread(tie_key(rate), fill=np.nan),
             "key": first + 1 + np.arange(size),
             "rank": spread(1 + np.arange(ranked), fill=np.nan),
             "per_correct": spread(cost / rate, fill=np.nan),
@@ -378,12 +363,3 @@ def _kept(report: Report) -> Ints:
     needed = np.isin(rows, report.field.hull) | (rows == report.ranking.baseline)
     kept: Ints = rows[needed | (np.arange(len(rows)) < hull.MOST_LIVE)]
     return kept
-
-
-def _reason(report: Report, row: int) -> str:
-    if report.field.is_ranked[row]:
-        return ""
-    why = report.field.reasons[row].why
-    if why in COSTLESS:
-        return wording.because(Reason(Why.NO_COST))
-    return _BELOW_MINIMUM if why is Why.BELOW_MINIMUM else report.reason(row)

@@ -1,7 +1,7 @@
 """Inputs, and the further sheets that share its rows."""
 
 from percorrect.core.figures import listing
-from percorrect.export import hull, settings
+from percorrect.export import hull, order, settings
 from percorrect.export.workbook import record, styles, workings
 from percorrect.export.workbook.cells import Series
 from percorrect.export.workbook.layout import INPUTS, Layout
@@ -58,7 +58,7 @@ def write(page: Page, layout: Layout) -> None:
 
 
 def _define_workings(page: Page, layout: Layout) -> None:
-    ranges = {"Ranks": "rank", "ScoreKeys": "score_key", "RateKeys": "rate_key", "Lines": "place"}
+    ranges = order.RANGES | {"Lines": "place"}
     for name, key in (ranges | (hull.RANGES if layout.has_live_frontier else {})).items():
         page.define(name, layout.cells(key))
     report = layout.report

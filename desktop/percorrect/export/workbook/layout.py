@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from xlsxwriter.utility import xl_col_to_name
 
-from percorrect.export import hull, ranking_page
+from percorrect.export import hull, order, ranking_page
 from percorrect.export.decision import heading
 from percorrect.export.live import DASH, Live, literal
 from percorrect.export.settings import CHANGED, EDITED
@@ -73,7 +73,7 @@ class Layout:
         report = self.report
         given = [*self.inputs.values(), *workings.facts(report)]
         per_correct = [columns.BY_KEY["cost_per_correct"]] if report.priced else []
-        steps = [self.cost, *per_correct, self.score, workings.RANK, self.reason]
+        steps = [self.cost, *per_correct, self.score, order.RANK, self.reason]
         placed = given + (steps if self.live else self.ranking_columns)
         # Token prices are inputs here, each in a cell of its own.
         keys = {output.key for output in (*placed, columns.TOKEN_PRICE)}
@@ -81,7 +81,7 @@ class Layout:
         copies = [columns.NAME, columns.RANK]
         if not self.live:
             return {INPUTS: given, "Figures": copies + rest}
-        rest += [*workings.SORTING, workings.PLACE, *[DOUBTED] * DOUBTED.applies(report)]
+        rest += [*order.SORTING, workings.PLACE, *[DOUBTED] * DOUBTED.applies(report)]
         rest += [
             *(hull.STEPS if self.has_live_frontier else ()),
             hull.FRONTIER_RATE,

@@ -7,10 +7,10 @@ from functools import partial
 from xlsxwriter.utility import xl_col_to_name
 
 from percorrect.core.figures import exact_percent
-from percorrect.export import hull, ranking_page
+from percorrect.export import hull, order, ranking_page
 from percorrect.export.live import DASH, Live, writable
 from percorrect.export.plan import decision
-from percorrect.export.plan.rows import ARRAYS, INPUTS, KEYS, WORKINGS, Column, Rows
+from percorrect.export.plan.rows import ARRAYS, INPUTS, KEYS, SHORTHANDS, WORKINGS, Column, Rows
 from percorrect.export.settings import AMOUNT, CHANGED, SHARE
 from percorrect.export.workbook import blocks, layout, method, record, styles
 from percorrect.export.workbook.cells import Series
@@ -84,13 +84,13 @@ class _Book:
         def address(found: re.Match[str]) -> str:
             if not (key := found[1]):
                 return found[0]
-            if key in hull.SHORTHANDS:
-                return self._addressed(hull.SHORTHANDS[key], index)
+            if key in SHORTHANDS:
+                return self._addressed(SHORTHANDS[key], index)
             if key in _HOMES:
                 return f"{_HOMES[key][0]}!${xl_col_to_name(_HOMES[key][1])}\0"
             return words.get(key) or self._cells(key[4:], self.rows.spans[index] if key.startswith("our_") else None)
 
-        for name, key in hull.RANGES.items():
+        for name, key in (hull.RANGES | order.RANGES).items():
             formula = formula.replace(name, f"{{our_{key}}}")
         return layout.REFERENCE.sub(address, formula).replace(f"{layout.WORKINGS}!", "")
 

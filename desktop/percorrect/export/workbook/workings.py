@@ -3,24 +3,22 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from string import Formatter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from percorrect.catalog import extras
-from percorrect.core.reasons import COSTLESS, Reason, Why, has_reason
+from percorrect.core.reasons import COSTLESS, Why, has_reason
 from percorrect.core.table import Floats, texts
-from percorrect.economics.frontier import tie_key
-from percorrect.export import standing
+from percorrect.export import order, standing
 from percorrect.export.live import literal
 from percorrect.export.ranking_page import REASON, cost_column
 from percorrect.export.settings import is_from_tokens
 from percorrect.interpret.facts import UNCLEAR
 from percorrect.interpret.values import units
 from percorrect.loading.exported import YES, Name
-from percorrect.report import columns, cover, prices, wording
+from percorrect.report import columns, cover, prices
 from percorrect.report.column import Kind, Output
 from percorrect.report.report import Report
 
@@ -69,7 +67,7 @@ def _standard_errors(report: Report) -> Floats:
 
 def _lasting_reasons(report: Report) -> NDArray[Any]:
     """The reasons that no formula finds again, and that no new cost or rate should lift."""
-    live = [*COSTLESS, Why.NO_RATE, Why.NO_EXCHANGE_RATE, Why.BELOW_MINIMUM, Why.NO_CORRECT_ANSWERS]
+    live = [*order.FOUND_AGAIN, Why.NO_EXCHANGE_RATE]
     live += [Why.NO_TASK_COUNT] if report.priced and report.cost_unit == "total" else []
     return np.where(has_reason(report.field.reasons, *live), "", report.reasons)
 
@@ -191,90 +189,33 @@ def cost_used(report: Report) -> Output:
 
 
 def reason(report: Report) -> Output:
-    """Why a row is not ranked, tested in the app's order."""
-
-    def words(why: Why, **formulas: str) -> str:
-        """A reason's sentence, with formulas for its details."""
-        parts = Formatter().parse(wording.message("reasons", why))
-        return "&".join(
-            filter(
-                None, (own for text, name, _, _ in parts for own in (text and literal(text), name and formulas[name]))
-            )
-        )
-
+    """Why a row is not ranked. One that has no cost keeps the words that the app had for it."""
+    is_worked_out = report.priced and (report.cost_unit != "task" or _estimates(report))
     unsettled = Why.NO_TASK_COUNT if report.cost_unit == "total" else Why.OPEN_UNIT
-    tests = [
-        (
-            "{lacks_rate}" if _converts(report) else "",
-            words(Why.NO_EXCHANGE_RATE, other="{currency}", currency=literal(report.currency)),
-        ),
-        ("NOT(ISNUMBER({success_rate}))", words(Why.NO_RATE)),
-        ("ABS({success_rate}-0.5)>0.5", '"its success rate is not between 0% and 100%"'),
-        (
-            "{success_rate}<MinimumRate-1E-12" if report.workload.min_rate else "",
-            words(Why.BELOW_MINIMUM, minimum='FIXED(100*MinimumRate,1)&"%"'),
-        ),
-        (
-            "NOT(ISNUMBER({cost}))" if report.priced and (report.cost_unit != "task" or _estimates(report)) else "",
-            words(unsettled),
-        ),
-        ("{success_rate}=0", words(Why.NO_CORRECT_ANSWERS)),
-    ]
-    rest = '""'
-    for test, said in reversed(tests):
-        rest = f"IF({test},{said},{rest})" if test else rest
-
-    def formula(no_cost: str) -> str:
-        costless = f'AND(NOT({{has_cost}}),NOT({{has_price}}),{{free}}<>"{YES}")'
-        return f'IF({{aside}}<>"",{{aside}},IF({costless},{literal(no_cost)},{rest}))'
-
+    formula = partial(
+        order.reason,
+        currency=report.currency if _converts(report) else "",
+        minimum=Name.MIN_RATE if report.workload.min_rate else "",
+        unsettled=unsettled if is_worked_out else None,
+    )
     costless = has_reason(report.field.reasons, *COSTLESS)
     return Output(
         "reason",
         REASON,
         Kind.TEXT,
-        "An unknown cost or rate is never taken as zero: the model is listed last, with the reason.",
+        order.ABOUT_REASONS,
         lambda r: r.reasons,
-        formula(wording.because(Reason(Why.NO_COST))),
+        formula(order.usual_for_no_cost()),
         row_formula=lambda r, row: formula(r.reasons[row]) if costless[row] else "",
     )
 
 
-def _key(cell: str) -> str:
-    """`tie_key` in Excel's words."""
-    return f"IF({cell}>0,ROUND({cell},9-INT(LOG10({cell}))),0)"
-
-
 NOTE = Output("note", "Note", Kind.TEXT, "Your own words.", _notes, applies=lambda r: bool(cover.notes(r)))
-RANK = replace(
-    columns.RANK,
-    formula="RANK({score_key},ScoreKeys,1)+SUMPRODUCT((ScoreKeys={score_key})"
-    "*((RateKeys>{rate_key})+(RateKeys={rate_key})*(ROW(ScoreKeys)<ROW({score_key}))))",
-)
-_ROUNDED = "to ten significant digits, so that figures which differ only by binary rounding tie."
-SORTING = (
-    Output(
-        "score_key",
-        "Cost for sorting",
-        Kind.MONEY,
-        f"The ranked cost {_ROUNDED}",
-        lambda r: tie_key(r.ranking.score),
-        _key("{score}"),
-    ),
-    Output(
-        "rate_key",
-        "Rate for sorting",
-        Kind.PERCENT,
-        f"The success rate {_ROUNDED}",
-        lambda r: tie_key(r.field.rate),
-        _key("{success_rate}"),
-    ),
-)
 PLACE = Output(
     "place",
     "Line on Ranking",
     Kind.COUNT,
     "The rank. Unranked models follow under a line of their own, in the order of Inputs.",
     lambda r: np.argsort(r.rows) + np.where(r.field.is_ranked, 1.0, 2.0),
-    "IF({ranked},{rank},COUNT(Ranks)+1+SUMPRODUCT((Ranks={unknown})*(ROW(Ranks)<=ROW({rank}))))",
+    order.place(divided=True),
 )
