@@ -1,5 +1,6 @@
 """What the Decision page says, on the sheet and in the PDF, and how both print."""
 
+import datetime
 import re
 import shutil
 import subprocess
@@ -10,7 +11,9 @@ import pytest
 from export.workbooks import BOARD, SOFFICE, UNSETTLED, converted, estimated, exported, lines, load, opened, words
 from percorrect.core.model_id import ModelName
 from percorrect.document.value import Citation, Cover
-from percorrect.export import pdf
+from percorrect.export import pdf, ranking_page
+from percorrect.export.blocks import Sentence, Tone
+from percorrect.export.live import Live
 from percorrect.loading import files
 from percorrect.report import verdict
 from percorrect.report.report import Report
@@ -35,6 +38,16 @@ def worded():
     document = buying().with_model_terms([ModelName("Solid")], note=f"note {MARKUP}", vendor="<b>Acme")
     cited = {"board.csv": Citation(f"source {MARKUP}", "example.org/board")}
     return replace(document, cover=Cover(f"title {MARKUP}", f"team {MARKUP}", cited))
+
+
+def wordy(times=1):
+    """As much of the buyer's own words as the page takes, with names that are lengthened some `times`."""
+    names = [f"{name} {'with a long description ' * times}".strip() for name in ("Ann", "Bob", "Cy", "Di", "Ed")]
+    rows = (f"{name},{90 - 9 * n}%,200,${90 // (n + 1) ** 2}\n" for n, name in enumerate(names))
+    document = buying("Model,Accuracy,Tasks,Total cost\n" + "".join(rows), names[-1])
+    document = document.with_model_terms([ModelName(name) for name in names], note="A long note. " * 40)
+    cited = {"board.csv": Citation("A long source " * 20, "example.org/" + "path/" * 50)}
+    return replace(document, cover=Cover("A long title " * 30, "A team " * 20, cited))
 
 
 def page(document):
@@ -154,3 +167,33 @@ def test_the_workbook_prints_as_one_page_of_decision_and_a_legible_ranking(tmp_p
     assert all("percorrect · Ranking" in own for own in rest)
     assert type_size(printed, 1, "Cost of wrong answers") >= 9.95
     assert type_size(printed, 2, "outclassed") >= 8
+
+
+@needs_poppler
+@pytest.mark.usefixtures("qapp")
+def test_long_notes_leave_the_pdfs_decision_on_one_legible_page(tmp_path):
+    assert "Approved by" in drawn(wordy(3), tmp_path)[0]
+    assert 7.95 <= type_size(tmp_path / "drawn.pdf", 1, "Cost of wrong answers") < 10
+
+
+@needs_poppler
+@pytest.mark.skipif(not SOFFICE, reason="LibreOffice is not installed")
+def test_long_notes_leave_the_sheet_on_one_legible_page(tmp_path):
+    (path := tmp_path / "book.xlsx").write_bytes(exported(wordy()))
+    (printed,) = converted([path], "pdf")
+    assert "Approved by" in pages_of(printed)[0]
+    assert 7.95 <= type_size(printed, 1, "Cost of wrong answers") < 10
+
+
+def test_a_sheet_too_long_to_shrink_keeps_the_evidence_with_the_signatures():
+    sheet = load(exported(wordy(3)))["Decision"]
+    # A heading has a thin row above it.
+    assert [sheet.cell(turn.id + 2, 1).value for turn in sheet.row_breaks.brk] == ["Evidence"]
+    assert sheet.page_setup.fitToHeight == 0
+
+
+@pytest.mark.parametrize(("budget", "other"), [(None, "The Excel workbook"), (1e6, "A CSV export of this workload")])
+def test_a_ranking_that_is_cut_on_paper_says_where_the_rest_is(monkeypatch, budget, other):
+    monkeypatch.setattr(ranking_page, "_MOST_ROWS", 2)
+    blocks = ranking_page.blocks(Report(replace(buying(), budget=budget)), datetime.date.today(), "Ranking", ())
+    assert Sentence(Live(f"{other} has 1 more model."), Tone.WARNING) in blocks

@@ -152,6 +152,20 @@ def test_no_formula_is_too_long_for_excel():
     assert max(len(line) for sheet in book for line in words(sheet).splitlines()) < 8192
 
 
+def test_a_plan_too_long_for_one_page_turns_pages_between_its_sections():
+    sheet = load(exported(planned(teams=[(f"Team {n}", 10, 1) for n in range(30)])))["Decision"]
+    # A heading has a thin row above it.
+    tops = [sheet.cell(turn.id + 2, 1).value for turn in sheet.row_breaks.brk]
+    assert sheet.page_setup.fitToHeight == 0
+    assert set() < set(tops) <= {"Against the alternatives", "Vendors", "Assumptions", "Evidence"}
+
+
+def test_one_model_for_everything_is_found_among_versions_that_only_some_workloads_rank():
+    text = "Model,Accuracy,Cost per task\ngpt-4o-2024-05-13,60%,$0.1\ngpt-4o-2024-08-06,80%,$0.2\n"
+    plan = Plan(Report(planned(text, TEAMS[:2], None).with_workload(min_rate=0.7)))
+    assert plan.one_model == ("gpt-4o-2024-08-06", pytest.approx(400), pytest.approx(900))
+
+
 def test_a_long_ranking_keeps_its_best_and_its_efficient_models():
     rows = [f"m{n},{50 + n / 10}%,${1 + (300 - n) / 1000}" for n in range(300)]
     book = load(

@@ -81,7 +81,9 @@ def test_formulas_are_portable_and_sheets_fit_their_pages(document):
         assert "(" not in name.attr_text
     for sheet in load(data):
         assert sheet.sheet_properties.pageSetUpPr.fitToPage
-        assert sheet.page_setup.fitToHeight == 0
+        assert sheet.page_setup.fitToHeight == (
+            None if sheet.title == "Decision" else 0
+        )  # None is the default, one page
         assert sheet.print_title_rows or not sheet.freeze_panes
 
 

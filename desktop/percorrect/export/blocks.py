@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import accumulate
 
 from percorrect.core.currencies import symbol
 from percorrect.core.figures import round_money
@@ -54,6 +55,8 @@ LOOKS = {
 }
 # Points left clear above a heading, and above a line to sign on.
 SPACE_ABOVE = {Tone.HEADING: 9, Tone.SIGNATURE: 30}
+# How far a page may shrink to stay one page, which leaves its type at 8 points.
+SMALLEST = 0.8
 
 
 @dataclass(frozen=True)
@@ -112,10 +115,8 @@ class Table:
 
     def edges(self, row: Sequence[Cell]) -> list[float]:
         """Where a row's cells start and the last ends, as shares of the page's width."""
-        ends, total = [0], sum(self.widths)
-        for cell in row:
-            ends.append(ends[-1] + cell.span)
-        return [sum(self.widths[:end]) / total for end in ends]
+        starts = [0, *accumulate(self.widths)]
+        return [starts[end] / starts[-1] for end in accumulate((cell.span for cell in row), initial=0)]
 
 
 Block = Heading | Sentence | Table

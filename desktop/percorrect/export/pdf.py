@@ -2,8 +2,9 @@
 
 import datetime
 import sys
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, Qt
 from PySide6.QtGui import (
@@ -22,7 +23,20 @@ from percorrect import __version__
 from percorrect.core import progress
 from percorrect.core.errors import InputError
 from percorrect.export import decision, ranking_page
-from percorrect.export.blocks import CHOSEN, GREY, INK, LOOKS, RULE, SPACE_ABOVE, Block, Cell, Table, Tone, as_table
+from percorrect.export.blocks import (
+    CHOSEN,
+    GREY,
+    INK,
+    LOOKS,
+    RULE,
+    SMALLEST,
+    SPACE_ABOVE,
+    Block,
+    Cell,
+    Table,
+    Tone,
+    as_table,
+)
 from percorrect.export.live import writable
 from percorrect.export.plan import decision as plan_decision
 from percorrect.export.plan import exportable
@@ -39,7 +53,10 @@ _POINT = 10
 _MARGIN, _FOOTER, _PADDING = 36, 16 * _POINT, 3 * _POINT
 _MOST_CHARACTERS = 2_000
 _ALIGN = Qt.AlignmentFlag
-_WRAP = Qt.TextFlag.TextWordWrap.value
+_LEFT, _CENTRE, _RIGHT = (
+    (own | _ALIGN.AlignVCenter).value for own in (_ALIGN.AlignLeft, _ALIGN.AlignHCenter, _ALIGN.AlignRight)
+)
+_WRAP, _WRAP_ANYWHERE = Qt.TextFlag.TextWordWrap.value, Qt.TextFlag.TextWrapAnywhere.value
 _UPRIGHT, _ACROSS = QPageLayout.Orientation.Portrait, QPageLayout.Orientation.Landscape
 
 
@@ -70,7 +87,7 @@ def draw(report: Report, device: QPagedPaintDevice) -> None:
         raise InputError("The printer could not be started.")
     try:
         pages = _Pages(device, painter, report.currency)
-        pages.draw(plan_decision.blocks(Rows(plan), day) if plan else decision.blocks(Standing(report), day))
+        pages.draw_on_one(plan_decision.blocks(Rows(plan), day) if plan else decision.blocks(Standing(report), day))
         device.setPageOrientation(_ACROSS)
         for own, title, chosen in _rankings(report, plan):
             pages.turn()
@@ -86,12 +103,42 @@ def _rankings(report: Report, plan: Plan | None) -> Iterable[tuple[Report, str, 
     return [(report, ranking_page.TITLE, [choice.recommended(report)])]
 
 
+class _Font(NamedTuple):
+    size: float
+    bold: bool = False
+
+
+class _Set(NamedTuple):
+    """A cell's text, ready to be drawn. The cell lies between `edges`, and its text between `margins`."""
+
+    cell: Cell
+    text: str
+    font: _Font
+    flags: int
+    edges: tuple[float, float]
+    margins: tuple[float, float]
+
+
+class _Row(NamedTuple):
+    cells: list[_Set]
+    tone: Tone
+    height: float
+    is_ruled: bool
+
+    @property
+    def space_above(self) -> float:
+        return SPACE_ABOVE.get(self.tone, 0) * _POINT
+
+
 class _Pages:
     """Draws rows from the top down, and starts a page where one does not fit."""
 
     def __init__(self, device: QPagedPaintDevice, painter: QPainter, currency: str) -> None:
         self._device, self._painter, self._currency = device, painter, currency
-        self._number, self._size = 0, 1.0
+        self._number = 0
+        self._fonts: dict[_Font, QFont] = {}
+        self._font: _Font | None = None
+        self._measured: dict[tuple[str, _Font, float], tuple[int, float]] = {}
         self._start()
 
     def turn(self) -> None:
@@ -106,72 +153,96 @@ class _Pages:
         self._width, self._bottom, self._top = area.width() * _POINT, area.height() * _POINT - _FOOTER, 0.0
         painter.resetTransform()
         painter.scale(*[self._device.logicalDpiX() / 72 / _POINT] * 2)
-        self._use_font(8)
+        self._font = None
+        self._use_font(_Font(8))
         painter.setPen(QColor(GREY))
         footer = QRectF(0, self._bottom, self._width, _FOOTER)
         painter.drawText(footer, _ALIGN.AlignBottom | _ALIGN.AlignLeft, "percorrect")
         painter.drawText(footer, _ALIGN.AlignBottom | _ALIGN.AlignRight, f"Page {self._number}")
 
-    def draw(self, blocks: Sequence[Block], size: float = 1.0) -> None:
+    def draw_on_one(self, blocks: Sequence[Block]) -> None:
+        """Draw blocks in the largest type that keeps them on a page, or if none does, at their own size."""
+        sizes = [percent / 100 for percent in range(100, round(100 * SMALLEST) - 1, -4)]
+        self.draw(blocks, next((size for size in sizes if self._height(blocks, size) <= self._bottom), 1.0))
+
+    def _height(self, blocks: Sequence[Block], size: float) -> float:
+        return sum(row.space_above + row.height for block in blocks for row in self._rows(as_table(block), size))
+
+    def draw(self, blocks: Sequence[Block], size: float) -> None:
         """Draw blocks, with their type at a share of its size."""
-        self._size = size
         for table in map(as_table, blocks):
-            for row in table.rows:
-                if not any(cell.text(self._currency) for cell in row):
-                    continue
-                tone, height = row[0].tone, self._height(table, row)
-                self._top += SPACE_ABOVE.get(tone, 0) * _POINT
+            header = None
+            for row in self._rows(table, size):
+                self._top += row.space_above
                 # A heading or a header keeps some rows with it.
-                if self._top + height * {Tone.HEADING: 4, Tone.HEADER: 2}.get(tone, 1) > self._bottom:
+                if self._top + row.height * {Tone.HEADING: 4, Tone.HEADER: 2}.get(row.tone, 1) > self._bottom:
                     self.turn()
-                    if (header := table.rows[0]) is not row and header[0].tone is Tone.HEADER:
-                        self._draw_row(table, header, self._height(table, header))
-                self._draw_row(table, row, height)
+                    if header:
+                        self._draw_row(header)
+                self._draw_row(row)
+                header = row if row.tone is Tone.HEADER else header
 
-    def _use_font(self, size: float, *, bold: bool = False) -> None:
-        font = QFont(_FAMILIES)
-        font.setPixelSize(round(size * _POINT))
-        font.setBold(bold)
-        # A PDF reader cannot search or copy letters that were joined.
-        for ligatures in ("liga", "clig", "dlig"):
-            font.setFeature(QFont.Tag(ligatures), 0)
-        self._painter.setFont(font)
+    def _rows(self, table: Table, size: float) -> Iterator[_Row]:
+        """Those that have any text."""
+        for row in table.rows:
+            edges = pairwise(edge * self._width for edge in table.edges(row))
+            cells, heights = zip(*(self._set(table, *own, size) for own in zip(row, edges, strict=True)), strict=True)
+            if any(cell.text for cell in cells):
+                yield _Row(list(cells), row[0].tone, max(heights) + 1.3 * _PADDING, table.ruled)
 
-    def _boxes(self, table: Table, row: Sequence[Cell], height: float) -> list[QRectF]:
-        edges = pairwise(edge * self._width for edge in table.edges(row))
-        return [QRectF(left, self._top, right - left, height) for left, right in edges]
-
-    def _set_text(self, table: Table, cell: Cell, box: QRectF) -> tuple[QRectF, int, str]:
-        """Take up a cell's font, and give the box, flags and text that it is drawn with."""
-        look = LOOKS[cell.tone]
-        self._use_font(look.size * self._size, bold=look.bold or _is_chosen(cell))
+    def _set(self, table: Table, cell: Cell, edges: tuple[float, float], size: float) -> tuple[_Set, float]:
+        """With the height of its text."""
+        look, text = LOOKS[cell.tone], writable(cell.text(self._currency))[:_MOST_CHARACTERS]
+        font = _Font(look.size * size, look.bold or _is_chosen(cell))
         inset = _PADDING if table.ruled or look.fill else 0
-        indent = 2 * inset if cell.kind is Kind.TEXT and box.left() and table.ruled else 0
-        box, text = box.adjusted(inset + indent, 0, -inset, 0), writable(cell.text(self._currency))[:_MOST_CHARACTERS]
-        side = _ALIGN.AlignLeft if cell.kind is Kind.TEXT or (cell.setting and not table.ruled) else _ALIGN.AlignRight
-        flags = (_ALIGN.AlignHCenter if cell.tone is Tone.BAND else side).value | _ALIGN.AlignVCenter.value
-        is_too_wide = self._painter.boundingRect(box, flags | _WRAP, text).width() > box.width() + 1
-        return box, flags | (Qt.TextFlag.TextWrapAnywhere.value if is_too_wide else _WRAP), text
+        indent = 2 * inset if cell.kind is Kind.TEXT and edges[0] and table.ruled else 0
+        left, right = edges[0] + inset + indent, edges[1] - inset
+        side = _LEFT if cell.kind is Kind.TEXT or (cell.setting and not table.ruled) else _RIGHT
+        wrap, height = self._measure(text, font, right - left)
+        flags = (_CENTRE if cell.tone is Tone.BAND else side) | wrap
+        return _Set(cell, text, font, flags, edges, (left, right)), height
 
-    def _height(self, table: Table, row: Sequence[Cell]) -> float:
-        boxes = zip(row, self._boxes(table, row, self._bottom), strict=True)
-        tallest = max(self._painter.boundingRect(*self._set_text(table, *own)).height() for own in boxes)
-        return tallest + 1.3 * _PADDING
+    def _measure(self, text: str, font: _Font, width: float) -> tuple[int, float]:
+        """How a text must be wrapped, and its height then. Qt is slow at this, and a ranking repeats its figures."""
+        if (text, font, width) not in self._measured:
+            self._use_font(font)
+            box, wrap = QRectF(0, 0, width, self._bottom), _WRAP
+            taken = self._painter.boundingRect(box, wrap, text)
+            if taken.width() > width + 1:
+                wrap = _WRAP_ANYWHERE
+                taken = self._painter.boundingRect(box, wrap, text)
+            self._measured[text, font, width] = wrap, taken.height()
+        return self._measured[text, font, width]
 
-    def _draw_row(self, table: Table, row: Sequence[Cell], height: float) -> None:
-        painter = self._painter
-        if fill := LOOKS[row[0].tone].fill or CHOSEN * all(map(_is_chosen, row)):
-            painter.fillRect(QRectF(0, self._top, self._width, height), QColor(fill))
-        for cell, box in zip(row, self._boxes(table, row, height), strict=True):
+    def _use_font(self, wanted: _Font) -> None:
+        if wanted not in self._fonts:
+            self._fonts[wanted] = font = QFont(_FAMILIES)
+            font.setPixelSize(round(wanted.size * _POINT))
+            font.setBold(wanted.bold)
+            # A PDF reader cannot search or copy letters that were joined.
+            for ligatures in ("liga", "clig", "dlig"):
+                font.setFeature(QFont.Tag(ligatures), 0)
+        if wanted != self._font:
+            self._font = wanted
+            self._painter.setFont(self._fonts[wanted])
+
+    def _draw_row(self, row: _Row) -> None:
+        painter, top, height, colour = self._painter, self._top, row.height, ""
+        if fill := LOOKS[row.tone].fill or CHOSEN * all(_is_chosen(own.cell) for own in row.cells):
+            painter.fillRect(QRectF(0, top, self._width, height), QColor(fill))
+        for cell, text, font, flags, (start, end), (left, right) in row.cells:
             look = LOOKS[cell.tone]
             if cell.tone is Tone.BAND:
-                painter.fillRect(box.adjusted(_POINT, 0, 0, 1), QColor(CHOSEN if _is_chosen(cell) else look.fill))
+                band = QRectF(start + _POINT, top, end - start - _POINT, height + 1)
+                painter.fillRect(band, QColor(CHOSEN if _is_chosen(cell) else look.fill))
             if cell.tone is Tone.SIGNATURE:
-                painter.fillRect(QRectF(box.left(), box.top(), box.width(), _POINT / 2), QColor(INK))
-            painter.setPen(QColor(look.colour))
-            painter.drawText(*self._set_text(table, cell, box))
+                painter.fillRect(QRectF(start, top, end - start, _POINT / 2), QColor(INK))
+            if look.colour != colour:
+                painter.setPen(QColor(colour := look.colour))
+            self._use_font(font)
+            painter.drawText(QRectF(left, top, right - left, height), flags, text)
         self._top += height
-        if table.ruled:
+        if row.is_ruled:
             painter.fillRect(QRectF(0, self._top - _POINT / 2, self._width, _POINT / 2), QColor(RULE))
 
 

@@ -21,6 +21,7 @@ TITLE, UNRANKED, REASON = "Ranking", "Not ranked", "Not ranked because"
 FOOTNOTE = f"A dash is unknown, not zero. {method.INDEPENDENT}"
 UNPRICED = "A wrong answer has no price yet, so this order leaves wrong answers out."
 YEARLY = columns.BY_KEY["yearly_spend"]
+_WORKBOOK = "The Excel workbook"
 _APART = [5.0, 1.5, 1.5, 6.0]
 _MOST_ROWS, _MOST_ENTRIES = 2_000, 40
 # Of the window's first view, these are too much for a page. The workbook has them on other sheets.
@@ -85,7 +86,7 @@ def blocks(report: Report, day: datetime.date, title: str, chosen: Container[int
         if entries:
             yield Heading(heading)
             yield Table([1, 3], [[Cell(Live(text)) for text in entry] for entry in entries[:_MOST_ENTRIES]])
-            yield from _rest(len(entries) - _MOST_ENTRIES, "line")
+            yield from _rest(len(entries) - _MOST_ENTRIES, "line", _WORKBOOK)
 
 
 def _table(
@@ -103,9 +104,11 @@ def _table(
         ]
         table.append([Cell(Live(output.heading(report)), output.kind, Tone.HEADER), *cells])
     yield Table(widths, list(zip(*table, strict=True)))
-    yield from _rest(len(rows) - _MOST_ROWS, "model")
+    # A plan's workbook has fewer models than these pages.
+    whole = "A CSV export of this workload" if report.document.has_plan else _WORKBOOK
+    yield from _rest(len(rows) - _MOST_ROWS, "model", whole)
 
 
-def _rest(number: int, noun: str) -> Iterator[Block]:
+def _rest(number: int, noun: str, whole: str) -> Iterator[Block]:
     if number > 0:
-        yield Sentence(Live(f"The Excel workbook has {count(number, f'more {noun}')}."), Tone.WARNING)
+        yield Sentence(Live(f"{whole} has {count(number, f'more {noun}')}."), Tone.WARNING)

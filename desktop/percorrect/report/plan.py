@@ -1,17 +1,18 @@
 """The plan for several workloads, or for one under a budget."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from percorrect.catalog.analysis import Analysis
+from percorrect.core import progress
 from percorrect.core.figures import count, listing, percent
-from percorrect.core.table import Ints
+from percorrect.core.table import Floats, Ints
 from percorrect.document.terms import UNKNOWN_VENDOR
 from percorrect.economics.frontier import find_frontier
 from percorrect.economics.plan import Allotment, Demand, Ladder, allotted
@@ -19,6 +20,8 @@ from percorrect.report import choice, verdict
 from percorrect.report.report import Report
 
 NEXT = 1000.0
+_NAMES_AT_ONCE = 500
+T = TypeVar("T")
 # What is said of a plan. An exported one has formulas in the braces.
 TOO_SMALL = "The budget is too small: the cheapest plan costs {least} a month"
 BILLS = "The plan bills {estimated}{bill} a month, and costs {all_in} all-in"
@@ -132,8 +135,12 @@ class Plan:
     @property
     def one_model(self) -> Total | None:
         """The best that one model for everything can do, within the budget."""
-        within = (own for own in self._single_models if self.budget is None or own.spend <= self.budget * (1 + 1e-9))
-        return min(within, key=lambda own: own.cost, default=None)
+        rows, spend, cost = self._single_models
+        within = np.flatnonzero(spend <= (np.inf if self.budget is None else self.budget * (1 + 1e-9)))
+        if not len(within):
+            return None
+        best = within[cost[within].argmin()]
+        return Total(self.reports[0].name(rows[best]), float(spend[best]), float(cost[best]))
 
     @property
     def one_vendor(self) -> Total | None:
@@ -143,20 +150,16 @@ class Plan:
         return min(totals, key=lambda own: own.cost, default=None)
 
     @cached_property
-    def _single_models(self) -> list[Total]:
-        rows = [_by_model(own.analysis) for own in self.reports]
-        shared = [key for key in rows[0] if all(key in own for own in rows)]
-        demands = [
-            _demand(own, np.array([by_key[key] for key in shared], np.intp))
-            for own, by_key in zip(self.reports, rows, strict=True)
-        ]
+    def _single_models(self) -> tuple[Ints, Floats, Floats]:
+        """The models that every workload ranks, as rows of the first, with their bills and all-in costs."""
+        demands = list(map(_demand, self.reports, _ranked_by_all([own.analysis for own in self.reports])))
         spend = np.sum([own.tasks * own.cost for own in demands], axis=0)
         rest = np.sum([own.tasks * (own.review_cost + own.wrong_cost * (1 - own.rate)) for own in demands], axis=0)
-        return list(map(Total, map(self.reports[0].name, demands[0].rows), spend.tolist(), (spend + rest).tolist()))
+        return demands[0].rows, spend, spend + rest
 
     @cached_property
     def _single_vendors(self) -> dict[str, Ladder]:
-        hulls = [_vendor_hulls(own.analysis) for own in self.reports]
+        hulls = _for_each(_vendor_hulls, [own.analysis for own in self.reports])
         return {
             vendor: Ladder([_demand(own, hull[vendor]) for own, hull in zip(self.reports, hulls, strict=True)])
             for vendor in hulls[0]
@@ -166,13 +169,10 @@ class Plan:
     def alternatives(self) -> Iterator[Total]:
         """The plan, and the other ways to buy the same work."""
         yield self.total
-        for title, own in (
-            ("Today: {}", self.today),
-            ("One model: {}", self.one_model),
-            ("One vendor: {}", self.one_vendor),
-        ):
-            if own and (len(self.reports) > 1 or own is self.today):
-                yield own._replace(name=title.format(own.name))
+        others = {"Today": self.today}
+        if len(self.reports) > 1:
+            others |= {"One model": self.one_model, "One vendor": self.one_vendor}
+        yield from (own._replace(name=f"{title}: {own.name}") for title, own in others.items() if own)
 
     def headline(self) -> str:
         """The bill, or why there is none."""
@@ -237,13 +237,38 @@ def _demand(report: Report, rows: Ints) -> Demand:
     )
 
 
+def _for_each(work: Callable[[Analysis], T], analyses: Sequence[Analysis]) -> list[T]:
+    """Workloads that differ only in their amounts have the same field, and so the same result."""
+    found: dict[int, T] = {}
+    for analysis in analyses:
+        if id(analysis.field) not in found:
+            progress.report("Comparing the plan with its alternatives")
+            found[id(analysis.field)] = work(analysis)
+    return [found[id(analysis.field)] for analysis in analyses]
+
+
+def _ranked_by_all(analyses: Sequence[Analysis]) -> list[Ints]:
+    """Each workload's rows for the models that all of them rank, in one order."""
+    if all(own.catalog.roster is analyses[0].catalog.roster for own in analyses):
+        # An entry is then the same model in each, and no name need be read.
+        entries = _for_each(lambda own: own.field.candidates.entries[own.field.ranked], analyses)
+        everywhere = np.flatnonzero(np.bincount(np.concatenate(entries)) == len(entries))
+        return _for_each(lambda own: np.searchsorted(own.field.candidates.entries, everywhere), analyses)
+    rows = _for_each(_by_model, analyses)
+    shared = list(rows[0])
+    for own in rows[1:]:
+        shared = [key for key in shared if key in own]
+    return [np.array([own[key] for key in shared], np.intp) for own in rows]
+
+
 def _by_model(analysis: Analysis) -> dict[Hashable, int]:
     """The ranked rows by what they are, in the same words for every workload."""
-    roster, entries = analysis.catalog.roster, analysis.field.candidates.entries
-    keys = {
-        row: roster.identity(entry)._replace(date="") if entry < len(roster) else analysis.model(row)
-        for row, entry in zip(analysis.field.ranked.tolist(), entries[analysis.field.ranked].tolist(), strict=True)
-    }
+    roster, ranked = analysis.catalog.roster, analysis.field.ranked
+    keys: dict[int, Hashable] = {}
+    for row, entry in zip(ranked.tolist(), analysis.field.candidates.entries[ranked].tolist(), strict=True):
+        if not len(keys) % _NAMES_AT_ONCE:
+            progress.report("Matching models across the workloads")
+        keys[row] = roster.identity(entry)._replace(date="") if entry < len(roster) else analysis.model(row)
     shared = {key for key, times in Counter(keys.values()).items() if times > 1}
     return {analysis.field.candidates.names[row] if key in shared else key: row for row, key in keys.items()}
 
@@ -251,7 +276,7 @@ def _by_model(analysis: Analysis) -> dict[Hashable, int]:
 def _vendor_hulls(analysis: Analysis) -> dict[str, Ints]:
     """Each vendor's own efficient rows."""
     field, rows = analysis.field, defaultdict(list)
-    for row in field.ranked.tolist():
-        if len(vendors := analysis.selection.vendors[field.candidates.entries[row]]) == 1 and vendors[0]:
+    for row, entry in zip(field.ranked.tolist(), field.candidates.entries[field.ranked].tolist(), strict=True):
+        if len(vendors := analysis.selection.vendors[entry]) == 1 and vendors[0]:
             rows[vendors[0]].append(row)
     return {name: np.array(own)[find_frontier(field.cost[own], field.rate[own]).hull] for name, own in rows.items()}

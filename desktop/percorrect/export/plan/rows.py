@@ -222,6 +222,7 @@ class Rows:
         self.kept = [_kept(report) for report in plan.reports]
         ends = np.cumsum([0, *map(len, self.kept)]).tolist()
         self.spans = [range(start, end) for start, end in pairwise(ends)]
+        self._lines: dict[str, dict[Any, int]] = {}
 
     @cached_property
     def values(self) -> dict[str, list[Any]]:
@@ -251,8 +252,9 @@ class Rows:
 
     def find(self, key: str, value: int) -> Live:
         """The line on which a column has a value."""
-        cells = self.values[key]
-        return Live(cells.index(value) + 1 if value in cells else np.nan, f"MATCH({value},{{{key}}},0)")
+        if key not in self._lines:
+            self._lines[key] = {cell: line for line, cell in reversed(list(enumerate(self.values[key], 1)))}
+        return Live(self._lines[key].get(value, np.nan), f"MATCH({value},{{{key}}},0)")
 
     def at(self, key: str, line: Live) -> Live:
         """A column's cell on such a line."""

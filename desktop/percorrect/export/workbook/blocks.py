@@ -1,11 +1,11 @@
-"""Blocks on a sheet that prints upright at its full size. Its columns are wherever any block has an edge."""
+"""Blocks on a sheet that prints upright. Its columns are wherever any block has an edge."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Protocol
 
 from percorrect.core.figures import money_decimals
-from percorrect.export.blocks import INK, LOOKS, SPACE_ABOVE, Block, Cell, Sentence, Table, Tone, as_table
+from percorrect.export.blocks import INK, LOOKS, SPACE_ABOVE, Block, Cell, Heading, Sentence, Table, Tone, as_table
 from percorrect.export.live import DASH, Live
 from percorrect.export.workbook import cells, styles
 from percorrect.export.workbook.page import Page
@@ -34,10 +34,14 @@ def write(page: Page, layout: Layout, blocks: Sequence[Block]) -> None:
     page.print_with_the_book()
     page.sheet.center_horizontally()
     page.set_widths([(right - left) * _WIDTH / _STEPS for left, right in pairwise(edges)])
+    sections = []
     for block, table in zip(blocks, tables, strict=True):
+        if isinstance(block, Heading):
+            sections.append(page.row)
         room = block.room if isinstance(block, Sentence) and layout.live else ""
         for row in table.rows:
             _write_row(page, layout, table, row, [edges.index(edge) for edge in _edges(table, row)], room)
+    page.keep_together(sections)
 
 
 def _edges(table: Table, row: Sequence[Cell]) -> list[int]:

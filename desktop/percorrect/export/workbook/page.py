@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, zip_longest
+from itertools import accumulate, pairwise, zip_longest
 from typing import Any
 
 import numpy as np
 from xlsxwriter.utility import xl_range, xl_range_abs
 
 from percorrect.core import progress
+from percorrect.export.blocks import SMALLEST
 from percorrect.export.workbook import cells, styles
 from percorrect.export.workbook.cells import Series
 from percorrect.export.workbook.sheet_data import ROWS_AT_ONCE, Cells, Rows, SheetData
@@ -52,6 +53,17 @@ class Page:
     def print_with_the_book(self) -> None:
         """Have the sheet printed without being asked for."""
         self._is_printed = True
+
+    def keep_together(self, sections: Sequence[int]) -> None:
+        """Print what is written on one page if its type stays legible, and else turn pages where `sections` start."""
+        heights = [height for rows in self.data.blocks for height in rows.heights]
+        if sum(heights) * SMALLEST <= self._paper_height:
+            self.sheet.fit_to_pages(1, 1)
+            return
+        top = 0
+        for start, end in pairwise([*sections, self.row]):
+            if sum(heights[top:end]) > self._paper_height:
+                self._breaks.append(top := start)
 
     def finish(self) -> None:
         """Settle how the sheet prints."""

@@ -123,9 +123,9 @@ class _Book:
     def write_ranking(self, page: Page, index: int, day: datetime.date) -> None:
         report, span = self.plan.reports[index], self.rows.spans[index]
         titles = {"rank": "#", "attempts": f"Attempts to {exact_percent(report.workload.confidence)}"}
+        lines = [self.rows.find("key", (index + 1) * KEYS + place) for place in range(1, len(span) + 1)]
         table = []
         for key in _RANKING:
-            lines = [self.rows.find("key", (index + 1) * KEYS + place) for place in range(1, len(span) + 1)]
             cells = [self._shown(key, line) for line in lines]
             own, values = _BY_KEY[key], [cell.value for cell in cells]
             room = 110 if key == "reason" else 0
