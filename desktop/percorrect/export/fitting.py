@@ -1,9 +1,10 @@
 """Tables and sentences within a terminal's width. No figure or name is ever cut short."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, repeat
 
 import numpy as np
@@ -14,6 +15,7 @@ from percorrect.report.column import Output, Written
 
 NARROWEST = 40
 _GAP = "  "
+_NOT_ASCII = re.compile("[^\x00-\x7f]")
 _LEAST_TEXT, _WIDEST_ALIGNED = 10, 60
 # Before any column is left out, a text wraps to this share of the width.
 _TEXT_SHARE = 0.4
@@ -59,7 +61,12 @@ def width_of(text: str) -> int:
     """How many of a terminal's cells the text takes."""
     if text.isascii():
         return len(text)
-    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+    return len(text) + sum(map(_cells_beyond_one, _NOT_ASCII.findall(text)))
+
+
+@cache
+def _cells_beyond_one(letter: str) -> int:
+    return -1 if unicodedata.combining(letter) else int(unicodedata.east_asian_width(letter) in "WF")
 
 
 def _widths_of(texts: Sequence[str]) -> Iterator[int]:
@@ -155,17 +162,21 @@ def wrapped(text: str, width: int) -> list[str]:
         return [text]
     indent = text[: min(len(text) - len(text.lstrip()), width // 4)]
     hanging = indent and indent + "  "
-    lines = [indent]
-    for word in text.split():
-        if not lines[-1].strip():
-            lines[-1] += word
-        elif width_of(f"{lines[-1]} {word}") <= width:
-            lines[-1] += f" {word}"
+    lines, used = [indent], width_of(indent)
+    for number, word in enumerate(text.split()):
+        size = width_of(word)
+        if not number:
+            lines[-1], used = indent + word, used + size
+        elif used + 1 + size <= width:
+            lines[-1], used = f"{lines[-1]} {word}", used + 1 + size
         else:
             lines.append(hanging + word)
-        while width_of(line := lines[-1]) > width:
+            used = width_of(hanging) + size
+        while used > width:
+            line = lines[-1]
             end = _break_in_word(line, width)
             lines[-1:] = [line[:end], hanging + line[end:]]
+            used += width_of(hanging) - width_of(line[:end])
     return lines
 
 

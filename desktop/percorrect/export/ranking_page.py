@@ -51,7 +51,7 @@ def outputs(report: Report) -> list[Output]:
 def shown(report: Report, output: Output, rows: Ints, unknown: str | None = live.DASH) -> list[Any]:
     """What some models' cells hold: a figure, words, or a dash."""
     progress.report(f"Working out “{output.heading(report)}”")
-    values, found = output.values(report)[rows], np.full(len(rows), unknown, object)
+    values, found = output.values(report)[rows], texts([unknown]).repeat(len(rows))
     is_known, words = column.are_known(values), output.words(report, rows)
     if output.kind in (Kind.YES_NO, Kind.PERCENTS):
         found[is_known] = texts(column.write_each(output.kind, values[is_known], "").cells())

@@ -1,16 +1,19 @@
-"""The rows of CSV and JSON, a column at a time: a large ranking has millions of cells, too many for a loop."""
+"""The rows of CSV and JSON, a column at a time: a large ranking has millions of cells, too many for a loop.
+
+Each cell is written with the comma that follows it, which lets orjson's list of numbers serve as a column as it is.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
 import orjson
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from percorrect.core import progress
-from percorrect.core.table import Column
+from percorrect.core.table import TEXT, Column
 from percorrect.report.column import Kind, are_known
 
 JSON_OPTIONS = orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY
@@ -34,47 +37,50 @@ class Field:
             self._values = numbers.astype(bool if kind is Kind.YES_NO else np.int64 if is_whole else float)
 
     def in_json(self, part: slice) -> Column | str:
-        """Some rows' values, or the one that they all have."""
+        """Some rows' cells, or the one that they all have."""
         values, is_known = self._values[part], self._is_known[part]
         if not is_known.any():
-            return "null"
+            return "null,"
         if self._kind is Kind.PERCENTS:
-            return Column.of(orjson.dumps(own, option=JSON_OPTIONS).decode().replace("\n", _KEY) for own in values)
+            lists = (orjson.dumps(own, option=JSON_OPTIONS).decode() for own in values)
+            return Column.of(own.replace("\n", _KEY) + "," for own in lists)
         if values.dtype == object:
             # A text can hold a comma, but its line breaks are escaped.
-            return _split(orjson.dumps(values.tolist(), option=JSON_OPTIONS).decode()[4:-2], ",\n  ")
-        return _or_else(_numbers(values), is_known, "null")
+            lines = orjson.dumps([*values.tolist(), None], option=JSON_OPTIONS).decode().split("\n  ")
+            return Column.of(lines[1:-1])
+        return _or_else(_numbers(values), is_known, "null,")
 
     def in_csv(self, part: slice, quoted: Callable[[str], str]) -> Column | str:
         """The same, with texts passed through `quoted`."""
         values, is_known = self._values[part], self._is_known[part]
         if not is_known.any():
-            return ""
+            return ","
         if self._kind is Kind.PERCENTS:
-            return Column.of(" ".join(map(str, shares or ())) for shares in values)
+            return Column.of(" ".join(map(str, shares or ())) + "," for shares in values)
         if values.dtype == object:
-            return Column.of(map(cache(quoted), np.where(is_known, values, "").tolist()))
+            texts = values.tolist()
+            written = {text: quoted(text or "") + "," for text in set(texts)}
+            return Column.of(map(written.__getitem__, texts))
         cells = _numbers(values)
         if values.dtype == float:
             odd = np.flatnonzero((values != 0) & ((abs(values) < _SMALLEST_PLAIN) | (abs(values) >= _LARGEST_PLAIN)))
-            cells = cells.put(odd, Column.of(map(repr, values[odd].tolist())))
-        return _or_else(cells, is_known, "")
+            cells = cells.put(odd, Column.of(f"{number!r}," for number in values[odd].tolist()))
+        return _or_else(cells, is_known, ",")
 
 
 def csv_lines(fields: Sequence[Field | str], size: int, quoted: Callable[[str], str]) -> Iterator[str]:
     """The lines under the header, many at a time. A text in place of a field is the same on every line."""
     for part in _parts(size):
-        cells = [quoted(field) if isinstance(field, str) else field.in_csv(part, quoted) for field in fields]
-        separated = [own for cell in cells for own in (",", cell)]
-        yield _joined([*separated[1:], "\n"])
+        cells = [quoted(field) + "," if isinstance(field, str) else field.in_csv(part, quoted) for field in fields]
+        yield _joined([*cells[:-1], _without_comma(cells[-1]), "\n"])
 
 
 def json_list(fields: Mapping[str, Field], size: int) -> Iterator[str]:
     """A list of records in pieces, laid out as orjson does when it is a value of the outermost object."""
     yield "["
     for part in _parts(size):
-        keyed = [own for key, field in fields.items() for own in (",", f'{_KEY}"{key}": ', field.in_json(part))]
-        records = _joined([f",{_RECORD}{{", *keyed[1:], f"{_RECORD}}}"])
+        keyed = [own for key, field in fields.items() for own in (f'{_KEY}"{key}": ', field.in_json(part))]
+        records = _joined([f",{_RECORD}{{", *keyed[:-1], _without_comma(keyed[-1]), f"{_RECORD}}}"])
         yield records if part.start else records.removeprefix(",")
     yield "\n  ]" if size else "]"
 
@@ -86,11 +92,14 @@ def _parts(size: int) -> Iterator[slice]:
 
 
 def _numbers(values: NDArray[Any]) -> Column:
-    return _split(orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY).decode()[1:-1], ",")
+    listed = orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
+    offsets = np.zeros(len(values) + 1, np.int64)
+    offsets[1:] = np.flatnonzero(np.frombuffer(listed, np.uint8) == ord(",")) + 1
+    return Column(pa.Array.from_buffers(TEXT, len(values), [None, pa.py_buffer(offsets), pa.py_buffer(listed)]))
 
 
-def _split(text: str, separator: str) -> Column:
-    return Column(pc.split_pattern(Column.of([text]).array, separator).flatten())
+def _without_comma(cells: Column | str) -> Column | str:
+    return cells[:-1] if isinstance(cells, str) else cells.apply("utf8_slice_codeunits", 0, -1)
 
 
 def _or_else(cells: Column, is_known: NDArray[np.bool_], unknown: str) -> Column:
@@ -105,7 +114,7 @@ def _joined(parts: Sequence[Column | str]) -> str:
         if isinstance(part, str):
             constant += part
         else:
-            arguments += [_scalar(constant), part.array]
+            arguments += [_scalar(constant), part.array] if constant else [part.array]
             constant = ""
     rows = pc.binary_join_element_wise(*arguments, _scalar(constant), _scalar(""))
     _, offsets, data = rows.buffers()

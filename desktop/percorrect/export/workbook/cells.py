@@ -72,7 +72,8 @@ class Series:
     @cached_property
     def _amounts(self) -> Floats:
         """The values, with NaN for words and blanks."""
-        return np.array([math.nan if isinstance(value, str) else value for value in self.values], float)
+        amounts = (math.nan if isinstance(value, str) else value for value in self.values)
+        return np.fromiter(amounts, float, len(self.values))
 
     @cached_property
     def numbers(self) -> Floats:
