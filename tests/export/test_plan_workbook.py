@@ -160,6 +160,13 @@ def test_a_plan_too_long_for_one_page_turns_pages_between_its_sections():
     assert set() < set(tops) <= {"Against the alternatives", "Vendors", "Assumptions", "Evidence"}
 
 
+def test_long_names_and_reasons_leave_a_ranking_one_page_wide():
+    document = planned(BOARD.replace("large", "a long name " * 9)).with_workload(min_rate=0.5)
+    sheet = load(exported(document))["Support"]
+    assert "below the minimum success rate of 50.0%" in table(sheet)["Not ranked because"]
+    assert sheet.page_setup.fitToWidth in (None, 1)
+
+
 def test_one_model_for_everything_is_found_among_versions_that_only_some_workloads_rank():
     text = "Model,Accuracy,Cost per task\ngpt-4o-2024-05-13,60%,$0.1\ngpt-4o-2024-08-06,80%,$0.2\n"
     plan = Plan(Report(planned(text, TEAMS[:2], None).with_workload(min_rate=0.7)))

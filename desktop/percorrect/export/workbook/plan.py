@@ -12,7 +12,7 @@ from percorrect.export.live import DASH, Live, writable
 from percorrect.export.plan import decision
 from percorrect.export.plan.rows import ARRAYS, INPUTS, KEYS, SHORTHANDS, WORKINGS, Column, Rows
 from percorrect.export.settings import AMOUNT, CHANGED, SHARE
-from percorrect.export.workbook import blocks, layout, method, record, styles
+from percorrect.export.workbook import blocks, layout, method, ranking, record, styles
 from percorrect.export.workbook.cells import Series
 from percorrect.export.workbook.page import HOW_TO_PRINT, Page, Writer
 from percorrect.loading.exported import EXPORTED, Name, numbered
@@ -128,12 +128,9 @@ class _Book:
         for key in _RANKING:
             cells = [self._shown(key, line) for line in lines]
             own, values = _BY_KEY[key], [cell.value for cell in cells]
-            room = 110 if key == "reason" else 0
-            table.append(
-                Series(titles.get(key, own.title), own.kind, values, list(map(self.formula, cells)), room=room)
-            )
+            table.append(Series(titles.get(key, own.title), own.kind, values, list(map(self.formula, cells))))
         page.print_with_the_book()
-        page.fit(table)
+        ranking.fit(page, table)
         page.text(cover.strapline(report, day))
         page.text(self.plan.names[index], styles.HEADLINE)
         page.text("In order of all-in cost. The plan buys the shaded models; a budget can keep it from the first.")

@@ -25,7 +25,7 @@ def write(page: Page, layout: Layout, day: datetime.date) -> None:
     outputs = [*layout.ranking_columns, *([layout.reason] if layout.live or len(report.field.unranked) else [])]
     table = [_series(layout, output) for output in outputs]
     page.print_with_the_book()
-    _fit(page, table)
+    fit(page, table)
     page.text(f"{page.name}  ·  {cover.strapline(report, day)}")
     for said, style in ((standing.headline, styles.HEADLINE), (_basis(layout), styles.SMALL)):
         page.text(said.value, style, layout.formula(said))
@@ -51,7 +51,7 @@ def _basis(layout: Layout) -> Live:
     return when(is_known(standing.wrong_cost), priced, ranking_page.UNPRICED)
 
 
-def _fit(page: Page, table: list[Series]) -> None:
+def fit(page: Page, table: list[Series]) -> None:
     """Reasons and names give way rather than make the sheet wider than a small screen."""
     widths = [series.width(page.currency) for series in table]
     for place in (len(table) - 1, 1) if table[-1].heading == ranking_page.REASON else (1,):
