@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from export.workbooks import ENGINES, edited, exported, lines, load, opened, pilot, saved_by, table, words
+from export.workbooks import ENGINES, TIES, edited, exported, lines, load, opened, pilot, saved_by, table, words
 from helpers import read
 from percorrect.core.errors import InputError
 from percorrect.core.model_id import ModelName
@@ -71,6 +71,13 @@ CASES = {
         {("Costs", "dear"): 0.06, ("Costs", "tiny"): None},
         planned(BOARD.replace("$0.90", "$0.06").replace("tiny,Acme,40%,$0.01", "tiny,Acme,40%,"), TEAMS[1:2], 200.0),
     ),
+    "every reason": (
+        own := planned(BOARD + "blank,,,\nuntried,,,$1\nhopeless,,0%,$1\n").with_workload(min_rate=0.5),
+        {},
+        {},
+        own,
+    ),
+    "ties": (own := planned(TIES, [("Free of blame", 1000, 0), ("Even", 1000, 0.2)], 500.0), {}, {}, own),
     "one model": (own := planned("Model,Accuracy,Cost per task\nonly,50%,$0.1", TEAMS[:1]), {}, {}, own),
     "a log": (own := replace(pilot().with_workload(basis="task", volume=1000.0), budget=90.0), {}, {}, own),
     **{f"mixed {seed}": (own := mixed(seed), {}, {}, own) for seed in range(3)},
@@ -144,6 +151,27 @@ def test_no_formula_is_too_long_for_excel():
     document = planned(teams=[(f"Team {n}", 10, 1) for n in range(30)], baseline=ModelName("dear"))
     book = load(exported(document.with_workload(review_cost=0.1, min_rate=0.5)), results=False)
     assert max(len(line) for sheet in book for line in words(sheet).splitlines()) < 8192
+
+
+def test_a_plan_too_long_for_one_page_turns_pages_between_its_sections():
+    sheet = load(exported(planned(teams=[(f"Team {n}", 10, 1) for n in range(30)])))["Decision"]
+    # A heading has a thin row above it.
+    tops = [sheet.cell(turn.id + 2, 1).value for turn in sheet.row_breaks.brk]
+    assert sheet.page_setup.fitToHeight == 0
+    assert set() < set(tops) <= {"Against the alternatives", "Vendors", "Assumptions", "Evidence"}
+
+
+def test_long_names_and_reasons_leave_a_ranking_one_page_wide():
+    document = planned(BOARD.replace("large", "a long name " * 9)).with_workload(min_rate=0.5)
+    sheet = load(exported(document))["Support"]
+    assert "below the minimum success rate of 50.0%" in table(sheet)["Not ranked because"]
+    assert sheet.page_setup.fitToWidth in (None, 1)
+
+
+def test_one_model_for_everything_is_found_among_versions_that_only_some_workloads_rank():
+    text = "Model,Accuracy,Cost per task\ngpt-4o-2024-05-13,60%,$0.1\ngpt-4o-2024-08-06,80%,$0.2\n"
+    plan = Plan(Report(planned(text, TEAMS[:2], None).with_workload(min_rate=0.7)))
+    assert plan.one_model == ("gpt-4o-2024-08-06", pytest.approx(400), pytest.approx(900))
 
 
 def test_a_long_ranking_keeps_its_best_and_its_efficient_models():

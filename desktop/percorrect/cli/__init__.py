@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +18,6 @@ from percorrect.loading import files
 from percorrect.report.plan import plan_of
 
 NEEDS_INPUT = 2
-_FORMATS = {"csv": text.as_csv, "json": text.as_json, "markdown": text.as_markdown}
 
 
 def main(words: Sequence[str]) -> int:
@@ -31,7 +30,7 @@ def main(words: Sequence[str]) -> int:
         with progress.listening(steps.show):
             output = _rank(given)
         steps.show("")
-        sys.stdout.write(output)
+        sys.stdout.writelines(output)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
@@ -55,7 +54,7 @@ def _open(names: Sequence[str]) -> Document:
     return merge.appended(_open(others), piped).as_noted() if others else piped
 
 
-def _rank(given: argparse.Namespace) -> str:
+def _rank(given: argparse.Namespace) -> Iterable[str]:
     if given.output and any(Path(name).resolve() == given.output.resolve() for name in given.files + given.update):
         if given.output.suffix != ".percorrect":
             raise InputError(f"{given.output.name} is an input. Give -o another name.")
@@ -69,5 +68,5 @@ def _rank(given: argparse.Namespace) -> str:
         export.write(report, given.output)
     if given.format in (None, "table"):
         hint = partial(questions.hint, report)
-        return text.as_table(report, hint, terminal.table_width()) if given.format or not given.output else ""
-    return _FORMATS[given.format](report)
+        return [text.as_table(report, hint, terminal.table_width())] if given.format or not given.output else []
+    return text.FORMATS[given.format](report)

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from percorrect.core import progress
 from percorrect.core.errors import InputError
 
 # A draft is named after its file, and must still fit where a name has at most 255 bytes.
@@ -30,6 +31,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
+        progress.report(f"Writing {path.name}")
         draft.replace(target)
     except OSError as error:
         locked = "it is read-only, or open in another program such as Excel"

@@ -18,6 +18,8 @@ from percorrect.report.column import Kind, Output, always
 from percorrect.report.report import Report
 
 _ALL_IN_FORMULA = '({cost_per_task}{review}+(1-{success_rate})*WrongAnswerCost)/IF(Basis="per task",1,{success_rate})'
+# Of a model that is not outclassed. `export/hull.py` has the steps.
+IS_EFFICIENT = "IF(ISNUMBER({step_from}),{step_to}<={step_from}*(1+1E-9),TRUE)"
 
 
 def _priced(report: Report) -> bool:
@@ -77,6 +79,17 @@ def _vendors(report: Report) -> NDArray[Any]:
 def _standing(report: Report) -> NDArray[Any]:
     words = np.array([*workings.STANDINGS.values(), None], object)
     return words.take(np.nan_to_num(report.field.status, nan=-1).astype(np.intp))
+
+
+def _attempts_cases(report: Report) -> NDArray[Any]:
+    """Only a row without a figure has words, and they are its own."""
+    return np.where(np.isnan(report.ranking.to_confidence[0]), np.arange(len(report.candidates)), -1)
+
+
+def _versus_cases(report: Report) -> NDArray[Any]:
+    """Dearer or cheaper, and more accurate or less. The baseline is a case of its own."""
+    dearer, better = map(np.sign, report.ranking.against_baseline)
+    return np.where(np.arange(len(dearer)) == report.ranking.baseline, np.inf, 3 * dearer + better)
 
 
 def _measured(report: Report, row: int, key: str) -> list[str]:
@@ -269,6 +282,7 @@ COLUMNS = (
         first_view=always,
         working=workings.attempts,
         instead=workings.attempts_instead,
+        cases=_attempts_cases,
         row_formula=_measured_attempts,
     ),
     Output(
@@ -294,6 +308,7 @@ COLUMNS = (
         first_view=always,
         working=workings.marginal,
         instead=workings.marginal_instead,
+        cases=lambda r: 2 * r.field.status + np.isnan(r.field.marginal),
     ),
     Output(
         "frontier",
@@ -302,8 +317,7 @@ COLUMNS = (
         "Efficient: nothing gives more for the money. Dominated: another model is no dearer and no less accurate. "
         "Extended: only a mix of two others beats it.",
         _standing,
-        formula="IF(ISNUMBER({step_to}),IF(IF(ISNUMBER({step_from}),{step_to}<={step_from}*(1+1E-9),TRUE),"
-        '"efficient","extended"),"dominated")',
+        formula=f'IF(ISNUMBER({{step_to}}),IF({IS_EFFICIENT},"efficient","extended"),"dominated")',
         first_view=_unpriced,
         working=workings.marginal,
     ),
@@ -318,6 +332,7 @@ COLUMNS = (
         first_view=always,
         working=workings.versus,
         instead=workings.versus_instead,
+        cases=_versus_cases,
     ),
     Output(
         "accuracy_rank",
@@ -435,6 +450,7 @@ COLUMNS = (
         'IF(AND({spend}>0,{score}-BestScore<={spend}),({score}-BestScore)/{spend},"loses even if free"))',
         working=workings.discount,
         instead=workings.discount_instead,
+        cases=lambda r: 2 * (r.ranking.rank == 1) + np.isnan(r.ranking.discount_to_win),
     ),
     CHANCE_BEST,
     Output(

@@ -2,20 +2,19 @@
 
 import datetime
 import re
-from collections.abc import Callable
 from functools import partial
 
 from xlsxwriter.utility import xl_col_to_name
 
 from percorrect.core.figures import exact_percent
-from percorrect.export import hull, ranking_page
+from percorrect.export import hull, order, ranking_page
 from percorrect.export.live import DASH, Live, writable
 from percorrect.export.plan import decision
-from percorrect.export.plan.rows import ARRAYS, INPUTS, KEYS, WORKINGS, Column, Rows
+from percorrect.export.plan.rows import ARRAYS, INPUTS, KEYS, SHORTHANDS, WORKINGS, Column, Rows
 from percorrect.export.settings import AMOUNT, CHANGED, SHARE
-from percorrect.export.workbook import blocks, layout, method, record, styles
+from percorrect.export.workbook import blocks, layout, method, ranking, record, styles
 from percorrect.export.workbook.cells import Series
-from percorrect.export.workbook.page import HOW_TO_PRINT, Page
+from percorrect.export.workbook.page import HOW_TO_PRINT, Page, Writer
 from percorrect.loading.exported import EXPORTED, Name, numbered
 from percorrect.report import cover, verdict
 from percorrect.report import method as facts
@@ -38,13 +37,11 @@ _INTRODUCTIONS = {
 }
 
 
-def sheets(plan: Plan, first: str, day: datetime.date) -> dict[str, Callable[[Page], None]]:
+def sheets(plan: Plan, first: str, day: datetime.date) -> dict[str, Writer]:
     """Each sheet's name, and what writes it."""
     book = _Book(Rows(plan))
-    found: dict[str, Callable[[Page], None]] = {
-        first: partial(blocks.write, layout=book, blocks=decision.blocks(book.rows, day))
-    }
-    last: dict[str, Callable[[Page], None]] = dict.fromkeys(_COLUMNS, book.write_table)
+    found: dict[str, Writer] = {first: partial(blocks.write, layout=book, blocks=decision.blocks(book.rows, day))}
+    last: dict[str, Writer] = dict.fromkeys(_COLUMNS, book.write_table)
     last |= {method.NAME: partial(book.write_method, day=day), record.NAME: book.write_record}
     for index, name in enumerate(plan.names):
         title = _fitted(_NOT_IN_A_NAME.sub(" ", writable(name)), _LONGEST_NAME)
@@ -87,13 +84,13 @@ class _Book:
         def address(found: re.Match[str]) -> str:
             if not (key := found[1]):
                 return found[0]
-            if key in hull.SHORTHANDS:
-                return self._addressed(hull.SHORTHANDS[key], index)
+            if key in SHORTHANDS:
+                return self._addressed(SHORTHANDS[key], index)
             if key in _HOMES:
                 return f"{_HOMES[key][0]}!${xl_col_to_name(_HOMES[key][1])}\0"
             return words.get(key) or self._cells(key[4:], self.rows.spans[index] if key.startswith("our_") else None)
 
-        for name, key in hull.RANGES.items():
+        for name, key in (hull.RANGES | order.RANGES).items():
             formula = formula.replace(name, f"{{our_{key}}}")
         return layout.REFERENCE.sub(address, formula).replace(f"{layout.WORKINGS}!", "")
 
@@ -126,17 +123,14 @@ class _Book:
     def write_ranking(self, page: Page, index: int, day: datetime.date) -> None:
         report, span = self.plan.reports[index], self.rows.spans[index]
         titles = {"rank": "#", "attempts": f"Attempts to {exact_percent(report.workload.confidence)}"}
+        lines = [self.rows.find("key", (index + 1) * KEYS + place) for place in range(1, len(span) + 1)]
         table = []
         for key in _RANKING:
-            lines = [self.rows.find("key", (index + 1) * KEYS + place) for place in range(1, len(span) + 1)]
             cells = [self._shown(key, line) for line in lines]
             own, values = _BY_KEY[key], [cell.value for cell in cells]
-            room = 110 if key == "reason" else 0
-            table.append(
-                Series(titles.get(key, own.title), own.kind, values, list(map(self.formula, cells)), room=room)
-            )
+            table.append(Series(titles.get(key, own.title), own.kind, values, list(map(self.formula, cells))))
         page.print_with_the_book()
-        page.fit(table)
+        ranking.fit(page, table)
         page.text(cover.strapline(report, day))
         page.text(self.plan.names[index], styles.HEADLINE)
         page.text("In order of all-in cost. The plan buys the shaded models; a budget can keep it from the first.")
@@ -207,6 +201,8 @@ class _Book:
         # One cell for each workload keeps the formula within Excel's length.
         for settings in ([given[0]], *(own.values() for own in self._settings)):
             tests.append(page.address(page.row, 0))
-            page.put(0, False, None, f"OR({','.join(record.differs(own) for own in settings if own.shown)})")
+            page.put(
+                0, False, styles.UNFORMATTED, f"OR({','.join(record.differs(own) for own in settings if own.shown)})"
+            )
             page.end_row()
         record.put(page, CHANGED, False, f"IFERROR(OR({','.join(tests)}),TRUE)")
