@@ -3,13 +3,10 @@
 import math
 import time
 from collections.abc import Callable, Sequence
-from functools import cached_property
-from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from percorrect.core.table import Floats, Ints
@@ -26,7 +23,7 @@ Ticks = Sequence[tuple[float, str]]
 
 
 class Chart(QWidget):
-    """pyqtgraph draws the plot off screen. Text from the user is painted here, since pyqtgraph takes it for HTML."""
+    """Marks are painted in the order that `draw` gives them, and the names last, clear of them."""
 
     # A candidate, and whether to add it to the selection.
     picked = Signal(int, bool)
@@ -37,7 +34,6 @@ class Chart(QWidget):
         self.selected: list[int] = []
         self.labels: list[Label] = []
         self._picture: tuple[object, QPixmap] | None = None
-        self._axis_titles = ("", "")
         # The marks that answer the mouse: position in the widget, and candidate.
         self._spots, self._owners = np.empty((0, 2)), np.empty(0, np.intp)
         self._wanted: list[Label] = []
@@ -49,18 +45,6 @@ class Chart(QWidget):
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(260, 180)
-
-    @cached_property
-    def _canvas(self) -> Any:
-        canvas = pg.PlotWidget(self, background=None, enableMenu=False)
-        canvas.hide()
-        canvas.getPlotItem().hideButtons()
-        canvas.disableAutoRange()
-        return canvas
-
-    def warm_up(self) -> None:
-        """Do now what the first picture would otherwise wait for."""
-        self._canvas.clear()
 
     def state(self) -> object:
         """What the picture depends on, besides the field, the selection, the size and the theme."""
@@ -94,12 +78,10 @@ class Chart(QWidget):
         self, x: tuple[float, float], y: tuple[float, float], across: Ticks, up: Ticks, titles: tuple[str, str]
     ) -> None:
         """Start a plot with these ranges, ticks and axis titles."""
-        metrics, plot = self.fontMetrics(), self._canvas.getPlotItem()
-        self._ranges, self._axis_titles = (x, y), titles
+        metrics, self._ranges = self.fontMetrics(), (x, y)
         left = max((metrics.horizontalAdvance(text) for _, text in up), default=0) + 12
         line = metrics.height()
         self.area = QRectF(left + 2, line + 12, self.width() - left - 24, self.height() - 3 * line - 26)
-        plot.layout.setContentsMargins(2, self.area.top(), 22, line + 6)
         room = max((metrics.horizontalAdvance(text) for _, text in across), default=0) + 8
         gaps = np.diff([position for position, _ in across]) * self.area.width() / (x[1] - x[0])
         across = across[:: math.ceil(room / max(float(np.median(gaps)), 1))] if len(gaps) else across
@@ -108,25 +90,22 @@ class Chart(QWidget):
             for n, tick in enumerate(across)
             if n != 1 or (tick[0] - across[0][0]) * self.area.width() / (x[1] - x[0]) > room * 0.7
         ]
-        for side, ticks in (("bottom", across), ("left", up)):
-            axis = plot.getAxis(side)
-            axis.setTicks([list(ticks)])
-            axis.setStyle(tickLength=0, tickFont=theme.font(0.88), hideOverlappingLabels=False)
-            axis.setPen(pg.mkPen(None))
-            axis.setTickPen(theme.colours["base"])
-            axis.setTextPen(theme.colours["muted"])
-        plot.getAxis("left").setWidth(left)
-        plot.getAxis("bottom").setHeight(line + 8)
-        plot.layout.activate()
-        plot.setRange(xRange=x, yRange=y, padding=0)
-        self.area = plot.getViewBox().mapRectToScene(plot.getViewBox().rect())
-        if up:
-            levels = np.repeat([level for level, _ in up], 2)
-            self.add(pg.PlotCurveItem(np.tile(x, len(up)), levels, connect="pairs", pen=theme.colours["grid"]))
+        self._paint_axes(across, up, titles)
+        self._painter.setClipRect(self.area)
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    def add(self, item: object) -> None:
-        """Add a pyqtgraph item to the plot."""
-        self._canvas.addItem(item)
+    def _paint_axes(self, across: Ticks, up: Ticks, titles: tuple[str, str]) -> None:
+        painter, area, flags = self._painter, self.area, Qt.AlignmentFlag
+        for value, text in across:
+            below = QRectF(self.pixels(value, 0)[0, 0] - 100, area.bottom() + 3, 200, 40)
+            painter.drawText(below, flags.AlignHCenter, text)
+        for value, text in up:
+            level = self.pixels(0, value)[0, 1]
+            painter.drawText(QRectF(0, level - 20, area.left() - 6, 40), flags.AlignRight | flags.AlignVCenter, text)
+            painter.fillRect(QRectF(area.left(), round(level), area.width(), 1), theme.colours["grid"])
+        foot = QRectF(area.left(), 0, area.width(), self.height() - 5)
+        painter.drawText(foot, flags.AlignBottom | flags.AlignHCenter, titles[0])
+        painter.drawText(QRectF(10, 3, self.width() - 14, self.height()), flags.AlignTop, titles[1])
 
     def pixels(self, x: Floats | float, y: Floats | float) -> Floats:
         """Points of the plot as positions in the widget, a row each."""
@@ -141,8 +120,9 @@ class Chart(QWidget):
     ) -> None:
         """Draw a line that labels keep off, and that answers the mouse if it is a candidate's."""
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-        self.add(pg.PlotCurveItem(x, y, pen=pg.mkPen(colour, width=width * self._ratio, style=style), antialias=True))
         corners = self.pixels(x, y)
+        self._painter.setPen(QPen(colour, width, style))
+        self._painter.drawPolyline([QPointF(*corner) for corner in corners.tolist()])
         along = np.r_[0, np.cumsum(np.hypot(*np.diff(corners, axis=0).T))]
         steps = np.linspace(0, along[-1], min(int(along[-1] / 4) + 2, 400))
         dense = np.column_stack([np.interp(steps, along, corners[:, axis]) for axis in (0, 1)])
@@ -150,11 +130,30 @@ class Chart(QWidget):
         if row >= 0:
             self.answer(dense, np.full(len(dense), row))
 
-    def dots(self, x: Floats, y: Floats, rows: Ints, brush: object, size: object, pen: object = None) -> None:
+    def dots(self, x: Floats, y: Floats, rows: Ints, fill: QColor | None, size: float, rim: QPen | None = None) -> None:
         """Draw candidates' points."""
-        self.add(pg.ScatterPlotItem(x, y, brush=brush, size=size, pen=pg.mkPen(pen)))
-        self.keep_clear(self.pixels(x, y), labels.POINT)
-        self.answer(self.pixels(x, y), rows)
+        painter, centres = self._painter, self.pixels(x, y)
+        painter.setBrush(fill or Qt.BrushStyle.NoBrush)
+        painter.setPen(rim or Qt.PenStyle.NoPen)
+        for centre in centres.tolist():
+            painter.drawEllipse(QPointF(*centre), size / 2, size / 2)
+        self.keep_clear(centres, labels.POINT)
+        self.answer(centres, rows)
+
+    def error_bars(self, x: Floats, low: Floats, high: Floats) -> None:
+        """Draw upright intervals, with a beam at each end."""
+        bottoms, tops, beam = self.pixels(x, low), self.pixels(x, high), self.area.width() / 140
+        self._painter.setPen(theme.colours["faint"])
+        # On whole pixels, a thin line stays sharp.
+        for (across, bottom), (_, top) in zip(*((ends // 1 + 0.5).tolist() for ends in (bottoms, tops)), strict=True):
+            beams = [QLineF(across - beam, end, across + beam, end) for end in (bottom, top)]
+            self._painter.drawLines([QLineF(across, bottom, across, top), *beams])
+        self.keep_clear(np.concatenate([bottoms, tops]), 0.3)
+
+    def bars(self, left: Floats, right: Floats, top: Floats, height: float, colour: QColor) -> None:
+        """Draw level bars."""
+        for corners in zip(self.pixels(left, top).tolist(), self.pixels(right, top - height).tolist(), strict=True):
+            self._painter.fillRect(QRectF(*(QPointF(*corner) for corner in corners)).toRect(), colour)
 
     def keep_clear(self, spots: Floats, weight: float) -> None:
         """Make labels avoid places in the widget, the more so the higher the weight."""
@@ -187,8 +186,7 @@ class Chart(QWidget):
         )
 
     def _draw_picture(self, painter: QPainter) -> None:
-        # pyqtgraph's pens are measured in the device's own pixels.
-        whole, self._ratio = QRectF(self.rect()), painter.device().devicePixelRatio()
+        whole, self._painter = QRectF(self.rect()), painter
         painter.fillRect(whole, theme.colours["base"])
         painter.setFont(theme.font(0.88))
         painter.setPen(theme.colours["muted"])
@@ -197,24 +195,10 @@ class Chart(QWidget):
         if self.report.ranking.leader is None:
             painter.drawText(whole, Qt.AlignmentFlag.AlignCenter, "The chart appears once a model is ranked.")
             return
-        self._canvas.clear()
-        self._canvas.getPlotItem().setGeometry(whole)
         self._colours = winner_colours(self.report)
+        painter.save()
         self.draw()
-        self._canvas.scene().prepareForPaint()
-        self._canvas.scene().render(painter, whole, whole)
-        self._paint_text(painter)
-
-    def _paint_text(self, painter: QPainter) -> None:
-        flags = Qt.AlignmentFlag
-        painter.setFont(theme.font(0.88))
-        painter.setPen(theme.colours["muted"])
-        painter.drawText(
-            QRectF(self.area.left(), 0, self.area.width(), self.height() - 5),
-            flags.AlignBottom | flags.AlignHCenter,
-            self._axis_titles[0],
-        )
-        painter.drawText(QRectF(10, 3, self.width() - 14, self.height()), flags.AlignTop, self._axis_titles[1])
+        painter.restore()
         marks = np.concatenate([np.empty((0, 2)), *(spots for spots, _ in self._obstacles)])
         weights = np.concatenate([np.empty(0), *(np.full(len(spots), weight) for spots, weight in self._obstacles)])
         self.labels = labels.place(self._wanted, self.area.adjusted(0, -4, 20, 0), marks, weights)

@@ -1,8 +1,8 @@
 """Cost against accuracy."""
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPen
 
 from percorrect.report import columns
 from percorrect.ui.charts.chart import Chart, log_money_ticks, percent_ticks
@@ -46,23 +46,19 @@ class FrontierChart(Chart):
             rest = first[first >= 0]
         measured, guessed = rest[~report.is_estimated[rest]], rest[report.is_estimated[rest]]
         self.dots(x[measured], y[measured], measured, theme.colours["dot"], 7)
-        self.dots(x[guessed], y[guessed], guessed, theme.colours["base"], 7, theme.colours["faint"])
+        self.dots(x[guessed], y[guessed], guessed, theme.colours["base"], 7, QPen(theme.colours["faint"]))
         if len(hull) > 1:
             self.line(x[hull], y[hull], theme.colours["muted"], 1.2)
         if (high > low).any():
-            bars = {"top": high - y[named], "bottom": y[named] - low, "beam": (across[1] - across[0]) / 70}
-            self.add(pg.ErrorBarItem(x=x[named], y=y[named], pen=theme.colours["faint"], **bars))
-            self.keep_clear(self.pixels(np.tile(x[named], 2), np.r_[low, high]), 0.3)
-        marked = np.array(list(dict.fromkeys([*named.tolist(), *hull.tolist()]))[::-1])
-        sizes = [15 if row == leader else 10 for row in marked]
-        self.dots(x[marked], y[marked], marked, [self.colour(row) for row in marked], sizes, theme.colours["base"])
-        if len(hollow := marked[report.is_estimated[marked]]):
-            self.dots(
-                x[hollow], y[hollow], hollow, theme.colours["base"], [8 if row == leader else 5 for row in hollow]
-            )
+            self.error_bars(x[named], low, high)
+        for row in list(dict.fromkeys([*named.tolist(), *hull.tolist()]))[::-1]:
+            own, is_leader = np.array([row]), row == leader
+            self.dots(x[own], y[own], own, self.colour(row), 15 if is_leader else 10, QPen(theme.colours["base"]))
+            if report.is_estimated[row]:
+                self.dots(x[own], y[own], own, theme.colours["base"], 8 if is_leader else 5)
         if self.selected:
-            ring = pg.mkPen(theme.colours["text"], width=1.5)
-            self.dots(x[self.selected], y[self.selected], np.array(self.selected), pg.mkBrush(None), 19, ring)
+            ring = QPen(theme.colours["text"], 1.5)
+            self.dots(x[self.selected], y[self.selected], np.array(self.selected), None, 19, ring)
         for row in named.tolist():
             self.name(row, x[row], y[row], bold=row == leader)
 

@@ -169,7 +169,8 @@ class ChartPanel(QWidget):
         if path.suffix.lower() == ".svg":
             from PySide6.QtSvg import QSvgGenerator
 
-            view, drawing = self.chart or self.categories, QSvgGenerator()
+            # The default version cannot clip a line to the plot.
+            view, drawing = self.chart or self.categories, QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
             drawing.setOutputDevice(buffer)
             picture = self._captioned()
             drawing.setSize(picture.size)

@@ -1,7 +1,6 @@
 """What only a run table can show: where the money goes, and what more tries really buy."""
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
@@ -43,9 +42,7 @@ class SpendingChart(Chart):
         )
         start, y = np.zeros(len(rows)), -np.arange(len(rows), dtype=float)
         for colour, values in zip(_PARTS, self._parts.values(), strict=False):
-            self.add(
-                pg.BarGraphItem(x0=start, width=values[rows], y=y - 0.18, height=0.36, brush=colour, pen=pg.mkPen(None))
-            )
+            self.bars(start, start + values[rows], y, 0.36, QColor(colour))
             start = start + values[rows]
         for row, level, end in zip(rows, y, start, strict=True):
             self.answer(self.pixels(np.linspace(0, end, 40), np.full(40, level - 0.18)), np.full(40, row))

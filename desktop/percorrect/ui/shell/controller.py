@@ -17,9 +17,7 @@ from percorrect.ui.controls import prompts
 from percorrect.ui.controls.fields import NumberBox
 from percorrect.ui.grid import menus
 from percorrect.ui.grid.sheets import DATA, RANKING, TASKS, Sheets
-from percorrect.ui.panels import printing
-from percorrect.ui.panels.cover import CoverDialog
-from percorrect.ui.shell import clipboard, help
+from percorrect.ui.shell import clipboard
 from percorrect.ui.shell.commands import COMMANDS
 from percorrect.ui.shell.documents import Documents
 from percorrect.ui.shell.frame import Frame
@@ -76,7 +74,7 @@ class Controller(QObject):
             "save_as": self.documents.save_as,
             "export": lambda: self.documents.export(".xlsx"),
             "export_pdf": lambda: self.documents.export(".pdf"),
-            "cover": lambda: CoverDialog(self.store, self.window).open(),
+            "cover": self.ask_cover,
             "print": self.print,
             "export_csv": lambda: self.documents.export(".csv"),
             "export_markdown": lambda: self.documents.export(".md"),
@@ -122,8 +120,16 @@ class Controller(QObject):
             "about": lambda: self.show_help("about"),
         }
 
+    def ask_cover(self) -> None:
+        """Ask for the buyer's own words on the Decision page."""
+        from percorrect.ui.panels.cover import CoverDialog
+
+        CoverDialog(self.store, self.window).open()
+
     def print(self) -> None:
         """Print the Decision page and the ranking, once no question is open."""
+        from percorrect.ui.panels import printing
+
         if self.documents.is_confirmed("Yes, print it"):
             printing.ask_to_print(self.store, self.window)
 
@@ -210,6 +216,8 @@ class Controller(QObject):
 
     def show_help(self, page: str) -> None:
         """Open a Help page."""
+        from percorrect.ui.shell import help
+
         help.show(page, self.store.report, self.window)
 
     def fill_menu(self, title: str, menu: QMenu) -> None:

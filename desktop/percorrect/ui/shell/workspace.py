@@ -1,38 +1,35 @@
-"""The window's content once there is a document: verdict, reading bar, grid, side panel and notes, kept in step."""
+"""The window's content once there is a document: verdict, reading bar, grid, side panel and notes, kept in step.
+
+What the first view does not show is imported and built when it is first used.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from percorrect.core.roles import Role
-from percorrect.ui.charts.panel import FRONTIER, ChartPanel
+from percorrect.ui.charts.panel import ChartPanel
 from percorrect.ui.controls import prompts
 from percorrect.ui.controls.scale import Scale
 from percorrect.ui.grid.filtering import ask_filter
 from percorrect.ui.grid.sheets import DATA, Sheets
-from percorrect.ui.panels.assumptions import AssumptionsPanel
-from percorrect.ui.panels.chains import ChainsDialog
-from percorrect.ui.panels.harm import HarmDialog
-from percorrect.ui.panels.mix import MixDialog
 from percorrect.ui.panels.notes import Notes
-from percorrect.ui.panels.prices import PricesDialog
 from percorrect.ui.panels.reading_bar import ReadingBar
 from percorrect.ui.panels.top import Top
 from percorrect.ui.panels.workload_tabs import WorkloadTabs
-from percorrect.ui.shell.plan_page import PlanPage
 from percorrect.ui.state.store import Store
 
-_Dialog = PricesDialog | ChainsDialog | HarmDialog | MixDialog
-_DIALOGS: dict[str, type[_Dialog]] = {
-    "prices": PricesDialog,
-    "chains": ChainsDialog,
-    "harm": HarmDialog,
-    "mix": MixDialog,
-}
+if TYPE_CHECKING:
+    from percorrect.ui.panels.assumptions import AssumptionsPanel
+    from percorrect.ui.shell.dialogs import Dialog
+    from percorrect.ui.shell.plan_page import PlanPage
 
 
 class Workspace(QWidget):
@@ -47,7 +44,7 @@ class Workspace(QWidget):
         self.top, self.bar, self.notes = Top(store), ReadingBar(store), Notes(store)
         self.sheets, self.charts = Sheets(store, actions), ChartPanel(store)
         self.assumptions: AssumptionsPanel | None = None
-        self.dialogs: dict[str, _Dialog] = {}
+        self.dialogs: dict[str, Dialog] = {}
         self._side = QStackedWidget()
         self._side.addWidget(self.charts)
         self.splitter = QSplitter(Qt.Orientation.Horizontal)
@@ -90,6 +87,8 @@ class Workspace(QWidget):
     @cached_property
     def plan(self) -> PlanPage:
         """The Plan tab's page, made when it is first needed."""
+        from percorrect.ui.shell.plan_page import PlanPage
+
         page = PlanPage(self._store)
         page.workload_wanted.connect(self.workloads.turn_to)
         self._layout.addWidget(page, 1)
@@ -113,11 +112,12 @@ class Workspace(QWidget):
     def warm_up(self) -> None:
         """Use an idle moment for what the first ranking would otherwise wait for."""
         self.ensurePolished()
-        QTimer.singleShot(10, self, self.charts.charts[FRONTIER].warm_up)
 
     def show_assumptions(self, shown: bool) -> None:
         """Put the Assumptions panel in the charts' place, or the charts back."""
         if self.assumptions is None:
+            from percorrect.ui.panels.assumptions import AssumptionsPanel
+
             self.assumptions = AssumptionsPanel(self._store)
             self.assumptions.view_wanted.connect(self.show_view)
             self._side.addWidget(self.assumptions)
@@ -143,7 +143,9 @@ class Workspace(QWidget):
                 ask_filter(self, self._store, source, source.columns.id(Role.VERSION))
         else:
             if name not in self.dialogs:
-                self.dialogs[name] = _DIALOGS[name](self._store, self)
+                from percorrect.ui.shell.dialogs import DIALOGS
+
+                self.dialogs[name] = DIALOGS[name](self._store, self)
             self.dialogs[name].show_report()
             self.dialogs[name].show()
             self.dialogs[name].activateWindow()
