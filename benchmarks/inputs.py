@@ -65,6 +65,37 @@ def write_benchmarks(path: Path, models: int, random: np.random.Generator) -> No
     pd.concat([part.assign(Benchmark=name) for part, name in zip(parts, "abc", strict=True)]).to_csv(path, index=False)
 
 
+def write_halves(folder: Path, models: int, random: np.random.Generator) -> dict[str, Path]:
+    """A board's scores, costs and token prices as tables of their own, and its scores with the prices."""
+    frame = printed(board(models, random))
+    price = random.lognormal(0, 1, models) + 0.05
+    titles = ["Input price per 1M tokens", "Output price per 1M tokens"]
+    frame[titles] = np.char.mod("$%.2f", np.column_stack([price, 4 * price]))
+    shuffled = frame.sample(frac=1, random_state=random)
+    tables = {
+        "scores": frame[["Model", "Accuracy", "Tasks"]],
+        "costs": shuffled[["Model", "Total cost"]],
+        "prices": shuffled[["Model", *titles]],
+        "scores and prices": frame[["Model", "Accuracy", "Tasks", *titles]],
+    }
+    paths = {name: folder / f"{models:,} {name}.csv" for name in tables}
+    for name, table in tables.items():
+        table.to_csv(paths[name], index=False)
+    return paths
+
+
+def write_newer(path: Path, models: int, random: np.random.Generator) -> None:
+    """A later edition of a board: a tenth of its models have gone, as many are new, and every figure has moved."""
+    printed(board(models + models // 10, random))[models // 10 :].to_csv(path, index=False)
+
+
+def write_wide(path: Path, models: int, columns: int, random: np.random.Generator) -> None:
+    """A board with a figure for each of many items beside it."""
+    frame = printed(board(models, random))
+    items = random.integers(1, 5000, (models, columns - frame.shape[1]))
+    frame.join(pd.DataFrame(items).add_prefix("Item ")).to_csv(path, index=False)
+
+
 def attempts(rows: int, models: int, repeats: int, random: np.random.Generator) -> pa.Table:
     """Every model on every task, several times over."""
     tasks = rows // models // repeats

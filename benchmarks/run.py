@@ -55,11 +55,11 @@ class Run:
     def rank(self, path: Path, *options: object, job: str = "rank") -> None:
         self.process(job, path, PROGRAMS / "percorrect", "rank", path, "--wrong-cost", "1", *options)
 
-    def window(self, job: str, path: Path) -> None:
+    def window(self, job: str, path: Path, *others: Path) -> None:
         with tempfile.TemporaryDirectory() as home:
             settings = {"XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home, "QT_QPA_PLATFORM": "xcb"}
             given = {"LAUNCHED": str(time.time()), "MOST_EXPORTED": "1000" if self.quick else "100000"}
-            command = [sys.executable, HERE / "window.py", job, path]
+            command = [sys.executable, HERE / "window.py", job, path, *others]
             printed = subprocess.check_output(command, env=os.environ | settings | given, text=True)
         for line in printed.splitlines():
             row(path, **json.loads(line))
@@ -83,6 +83,17 @@ class Run:
         for rows in (10_000, 1_000_000):
             self.window("work", self.log(rows))
         self.window("sheets", self.log(1_000_000))
+        self.window("blocks", self.log(1_000_000))
+        self.window("blocks", self.board(100_000))
+        inputs.write_wide(wide := self.folder / "100 models, 1,500 columns.csv", 100, 1_500, self.random)
+        self.window("wide", wide)
+        for models in (100, 10_000):
+            halves = inputs.write_halves(self.folder, models, self.random)
+            self.window("join", halves["scores"], halves["costs"])
+            self.window("join", halves["scores"], halves["prices"])
+            self.window("estimate", halves["scores and prices"])
+            inputs.write_newer(newer := self.folder / f"{models:,} newer.csv", models, self.random)
+            self.window("update", self.board(models), newer)
         if not self.quick:
             self.window("open", self.log(10_000_000))
             self.window("drag", self.board(100))

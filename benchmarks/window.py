@@ -1,94 +1,16 @@
 """Jobs in the real window, each timed from the user's act to the painted frame. Prints a JSON line for each.
 
-Usage: window.py start|paste|work|sheets|open|drag|chains|plan FILE
+Usage: window.py start|paste|work|sheets|blocks|wide|open|drag|chains|plan|estimate FILE
+       window.py join|update BOARD OTHER
 """
 
-import json
 import os
-import re
-import statistics
 import sys
 import time
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QObject, QPointF, Qt, QTimer
-from PySide6.QtGui import QMouseEvent
-
-from percorrect.ui.shell.application import Application
-from percorrect.ui.shell.window import Window
-
-
-class Bench(QObject):
-    def __init__(self, paths):
-        super().__init__()
-        self.application = Application()
-        sys.excepthook = lambda *error: (sys.__excepthook__(*error), os._exit(1))
-        self.window = Window.open(paths)
-        self.window.resize(1366, 820)
-        # A timer that the UI thread is too busy to serve measures a freeze.
-        self.beat, self.freeze = time.perf_counter(), 0.0
-        self.timer = QTimer(self, interval=2, timerType=Qt.TimerType.PreciseTimer)
-        self.timer.timeout.connect(self.tick)
-        self.timer.start()
-
-    def tick(self):
-        now = time.perf_counter()
-        self.beat, self.freeze = now, max(self.freeze, now - self.beat)
-
-    def until(self, done):
-        while not done():
-            self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        self.application.processEvents()
-
-    def rest(self, seconds):
-        end = time.perf_counter() + seconds
-        self.until(lambda: time.perf_counter() > end and not any(lane.busy for lane in self.window.controller.lanes()))
-
-    def time(self, name, act):
-        """Until every job but the draws and the recovery copy, which nobody waits for, has landed and been painted."""
-        controller = self.window.controller
-        awaited = set(controller.lanes()) - {controller.store.drawing, controller.documents.recovery.lane}
-        self.rest(0.05)
-        self.beat = start = time.perf_counter()
-        self.freeze = 0.0
-        act()
-        self.until(lambda: not any(lane.busy for lane in awaited))
-        seconds = time.perf_counter() - start
-        self.rest(0.05)
-        assert not (self.window.banner.isVisible() and self.window.banner.property("error")), self.window.banner.text
-        tell(name, seconds=seconds, freeze=self.freeze)
-
-    def drag(self, name, steps, slider=None, stride=9):
-        """Every step is a mouse move that changes the document."""
-        slider, store, times = slider or self.window.controller.workspace.top.slider, self.window.controller.store, []
-
-        def send(kind, x):
-            at, left = QPointF(x, 12), Qt.MouseButton.LeftButton
-            event = QMouseEvent(kind, at, slider.mapToGlobal(at), left, left, Qt.KeyboardModifier.NoModifier)
-            self.application.sendEvent(slider, event)
-
-        self.rest(0.05)
-        send(QEvent.Type.MouseButtonPress, 30)
-        span, travelled = slider.width() - 60, 0
-        while len(times) < steps:
-            travelled += stride
-            before, start = store.document, time.perf_counter()
-            send(QEvent.Type.MouseMove, 30 + span - abs(travelled % (2 * span) - span))
-            self.application.processEvents()
-            if store.document is not before:
-                times.append(time.perf_counter() - start)
-        send(QEvent.Type.MouseButtonRelease, 30)
-        tell(name, seconds=statistics.median(times), p99=sorted(times)[int(0.99 * (len(times) - 1))], freeze=max(times))
-
-
-def tell(name, **figures):
-    print(json.dumps({"job": name, "peak": memory("VmHWM"), **figures}), flush=True)
-
-
-def memory(kind="VmRSS"):
-    """Megabytes resident now, or at most."""
-    return int(re.search(rf"{kind}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1000
+from bench import Bench, memory, ready, tell
 
 
 def start(path):
@@ -102,18 +24,9 @@ def start(path):
     tell("start to a ranking", seconds=time.time() - launched, freeze=bench.freeze)
 
 
-def ready():
-    bench = Bench([])
-    bench.until(lambda: "controller" in vars(bench.window))
-    bench.rest(1.5)
-    return bench, bench.window.controller
-
-
 def paste(path):
     bench, _ = ready()
-    mime = QMimeData()
-    (mime.setHtml if path.suffix == ".html" else mime.setText)(path.read_text(encoding="utf-8"))
-    bench.application.clipboard().setMimeData(mime)
+    bench.put_on_clipboard(path.read_text(encoding="utf-8"), is_html=path.suffix == ".html")
     bench.time("paste", bench.window.commands["paste"].trigger)
 
 
@@ -128,6 +41,9 @@ def work(path):
     controller.workspace.charts.tabs.setCurrentIndex(1)
     bench.drag("slider, with Who wins when", 300)
     controller.workspace.charts.tabs.setCurrentIndex(0)
+    commands["data"].trigger()
+    bench.drag("slider, with the Data sheet", 300)
+    commands["ranking"].trigger()
     bench.time("sort", lambda: sheets.sort(1))
     sheets.sort(0)
     bench.time("filter", lambda: bench.window.filter.textEdited.emit("model 1"))
@@ -140,9 +56,11 @@ def work(path):
     bench.time("edit", lambda: model.setData(cost, "0.0123"))
     bench.time("undo", commands["undo"].trigger)
     bench.time("select all", sheets.view.selectAll)
+    bench.time("copy it all", commands["copy"].trigger)
     bench.time("save", commands["save"].trigger)
     if len(store.report.candidates) <= int(os.environ["MOST_EXPORTED"]):
         bench.time("export", commands["export"].trigger)
+        bench.time("export a PDF", commands["export_pdf"].trigger)
     bench.time("open the saved document", lambda: controller.documents.open([path.with_name("written.percorrect")]))
 
 
@@ -168,13 +86,7 @@ def plan(path):
     weight = workspace.dialogs["mix"].sliders["a"]
     weight.setValue(0)
     bench.rest(0.1)
-    times = []
-    for step in range(300):
-        start = time.perf_counter()
-        weight.setValue(1 + abs(step % 180 - 90))
-        bench.application.processEvents()
-        times.append(time.perf_counter() - start)
-    tell("mix slider", seconds=statistics.median(times), p99=sorted(times)[296], freeze=max(times))
+    bench.moves("mix slider", 300, lambda step: weight.setValue(1 + abs(step % 180 - 90)))
     workspace.dialogs["mix"].close()
     bench.time("show the plan", workspace.ask_budget)
     bench.drag("budget marker", 300, workspace.plan.chart, stride=3)
@@ -192,8 +104,9 @@ def on_the_sheets(path):
     for show in (Show.FAILED, Show.DISAGREE, Show.NONE_PASSED, Show.ALL):
         bench.time(f"tasks: {show.value.lower()}", partial(sheets.task_choice.choose, show))
     bench.time("tasks: sort by a model", partial(sheets.sort, 4))
-    controller.workspace.charts.tabs.setCurrentIndex(3)
-    bench.drag("slider, with Tasks and By category", 200)
+    for tab, title in ((2, "Where the money goes"), (4, "Passed within k tries"), (3, "By category")):
+        controller.workspace.charts.tabs.setCurrentIndex(tab)
+        bench.drag(f"slider, with Tasks and {title}", 200)
     bench.time("from a task to its rows", lambda: sheets.tasks.doubleClicked.emit(sheets.tasks_model.index(5, 4)))
     sheets.data_commands.show_only(None)
     model, roles = sheets.data_model, controller.store.report.sources[0].columns.roles.columns
@@ -211,6 +124,80 @@ def on_the_sheets(path):
     bench.time("data: find", sheets.find_bar.find_next)
 
 
+def opened(path):
+    bench, controller = ready()
+    controller.documents.open([path])
+    bench.rest(0.1)
+    return bench, controller
+
+
+def blocks(path):
+    """As many cells as one edit takes, or a whole column if it has fewer. They are costs."""
+    import numpy as np
+
+    from percorrect.document.editing import MOST_CELLS
+
+    bench, controller = opened(path)
+    sheets, commands = controller.sheets, bench.window.commands
+    source = controller.store.report.sources[0].columns
+    rows = np.arange(min(MOST_CELLS, len(source.grid)))
+    costs = {"data": source.roles.columns["cost"]} | ({} if source.roles.is_run else {"ranking": 3})
+    for sheet, column in costs.items():
+        commands[sheet].trigger()
+        sheets.view.select([(rows, column, column)], (0, column))
+        cells = f"{len(rows):,} cells"
+        bench.time(f"{sheet}: copy {cells}", commands["copy"].trigger)
+        bench.time(f"{sheet}: fill down {cells}", commands["fill_down"].trigger)
+        bench.time(f"{sheet}: edit after that", partial(sheets.view.sheet.setData, sheets.view.currentIndex(), "0.5"))
+        commands["undo"].trigger()
+        bench.time(f"{sheet}: undo the fill", commands["undo"].trigger)
+        sheets.view.select([(rows, column, column)], (0, column))
+        bench.put_on_clipboard("\n".join(f"{(row + 1) / 1e4:.4f}" for row in rows.tolist()))
+        bench.time(f"{sheet}: paste {cells}", commands["paste"].trigger)
+        bench.time(f"{sheet}: clear {cells}", sheets.view.clear_cells)
+        for _ in range(2):
+            commands["undo"].trigger()
+        bench.rest(0.1)
+
+
+def wide(path):
+    bench, controller = ready()
+    sheets, commands = controller.sheets, bench.window.commands
+    bench.time("open", lambda: controller.documents.open([path]))
+    bench.time("show the Data sheet", commands["data"].trigger)
+    model = sheets.data_model
+    for name, column in (("edit a cost", 2), ("edit an unused cell", model.columnCount() - 1)):
+        bench.time(name, partial(model.setData, model.index(3, column), "0.0123"))
+    bench.time("undo", commands["undo"].trigger)
+    bench.time("select all", sheets.view.selectAll)
+    bench.drag("slider, with the Data sheet", 100)
+
+
+def join(path, other):
+    """A board with no costs, and a table of its models' costs or prices."""
+    bench, controller = opened(path)
+    bench.time(f"join {other.stem.split()[-1]}", lambda: controller.documents.add([other]))
+    assert controller.store.report.catalog.supplements
+
+
+def estimate(path):
+    """A board with token prices and no costs."""
+    from percorrect.document.workload import Tokens
+
+    bench, controller = opened(path)
+    for name, tokens in (("estimate costs", Tokens(2000, 500)), ("change the tokens", Tokens(8000, 3000))):
+        change = partial(controller.store.change, "Tokens", lambda d, own=tokens: d.with_workload(tokens=own))
+        bench.time(name, change)
+    assert controller.store.report.is_estimated.all()
+
+
+def update(path, newer):
+    bench, controller = opened(path)
+    controller.workspace.top.set_amount(1.0)
+    bench.time("update", lambda: controller.documents.update([newer]))
+    assert controller.store.undo_label == "Update"
+
+
 def only_open(path):
     bench, controller = ready()
     bench.time("open", lambda: controller.documents.open([path]))
@@ -226,9 +213,7 @@ def drag(path):
 
 
 def chains(path):
-    bench, controller = ready()
-    controller.documents.open([path])
-    bench.rest(0.1)
+    bench, controller = opened(path)
     controller.workspace.show_view("chains")
     bench.time("find chains", controller.workspace.dialogs["chains"].find_chains)
 
@@ -240,10 +225,15 @@ if __name__ == "__main__":
         "paste": paste,
         "work": work,
         "sheets": on_the_sheets,
+        "blocks": blocks,
+        "wide": wide,
+        "join": join,
+        "estimate": estimate,
+        "update": update,
         "open": only_open,
         "drag": drag,
         "chains": chains,
         "plan": plan,
     }
-    jobs[sys.argv[1]](Path(sys.argv[2]))
+    jobs[sys.argv[1]](*map(Path, sys.argv[2:]))
     os._exit(0)
