@@ -8,6 +8,7 @@ from driver import Driver
 from percorrect.ui.controls import prompts, theme
 from percorrect.ui.shell import recovery
 from percorrect.ui.shell.window import Window
+from percorrect.ui.state import jobs
 
 
 @pytest.fixture(scope="session")
@@ -23,6 +24,7 @@ def open_window(styled, qtbot, tmp_path, monkeypatch):
     """Opens windows with settings and a recovery folder of their own, and checks that none outlives the test."""
     QSettings().clear()
     monkeypatch.setattr(recovery, "folder", lambda: tmp_path / "recovery")
+    monkeypatch.setattr(jobs, "_PATIENCE", None)  # so that a small job lands at once, however busy the machine
     gc.disable()  # as in the application: a widget must not be collected on a worker's thread
     yield lambda *paths: Driver(qtbot, Window.open(paths), monkeypatch)
     monkeypatch.setattr(prompts, "ask_to_save", lambda *_: False)

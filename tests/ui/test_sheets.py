@@ -43,7 +43,7 @@ def log(empty):
 def slow(app, monkeypatch):
     """A window whose every reading waits, as a large table's does, until `finish` is called."""
     gate, prepared = threading.Event(), store.prepared
-    monkeypatch.setattr(store, "_INSTANT_ROWS", 0)
+    monkeypatch.setattr(jobs, "_FEW_CELLS", -1)
     monkeypatch.setattr(store, "prepared", lambda *given: gate.wait(30) and prepared(*given))
     app.settle = QApplication.processEvents
 
@@ -268,9 +268,9 @@ def test_frozen_columns_stay_in_view_and_take_clicks(data):
     assert data.cells("Model")[0] == "poor"
 
 
-@pytest.mark.parametrize("instant_cells", [0, 1000])
-def test_find_and_replace_is_one_step_and_keeps_to_a_selection(app, monkeypatch, instant_cells):
-    monkeypatch.setattr(jobs, "_INSTANT_CELLS", instant_cells)
+@pytest.mark.parametrize("few_cells", [0, 1000])
+def test_find_and_replace_is_one_step_and_keeps_to_a_selection(app, monkeypatch, few_cells):
+    monkeypatch.setattr(jobs, "_FEW_CELLS", few_cells)
     bar = app.sheets.find_bar
     app.press("Ctrl+H")
     app.type("south\n")

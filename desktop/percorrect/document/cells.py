@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from percorrect.core.table import Column, Ints, Table
+from percorrect.core.table import Column, Ints, Table, texts
 
 # The row id under which a header's edits are kept.
 HEADER = -1
@@ -77,6 +77,15 @@ class Cells:
         if column >= len(self.table.columns) or row >= len(self.table):
             return ""
         return self.table.headers[column] if row == HEADER else self.table.columns[column][row]
+
+    def originals(self, rows: Sequence[int], column: int) -> list[str]:
+        """The same for many rows at once."""
+        ids, found = np.array(rows, np.intp), np.full(len(rows), "", object)
+        if column < len(self.table.columns):
+            given = (ids != HEADER) & (ids < len(self.table))
+            found[given] = texts(self.table.columns[column].take(ids[given]).texts())
+            found[ids == HEADER] = self.table.headers[column]
+        return list(found.tolist())
 
     def edited(self, row: int, column: int) -> bool:
         """Whether a cell differs from the source, by id."""

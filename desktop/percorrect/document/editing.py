@@ -1,12 +1,13 @@
 """Changes to a table's cells, rows and columns, each a function from a document to a new one."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
 
-from percorrect.core import limits
+from percorrect.core import limits, progress
 from percorrect.core.errors import InputError
 from percorrect.core.figures import shorten
 from percorrect.core.table import Ints
@@ -26,21 +27,22 @@ def check_size(cells: int) -> None:
 def set_cells(document: Document, source: int, texts: Mapping[Cell, str]) -> Document:
     """With these cells changed. A cell given its original text is no longer an edit."""
     cells = document.sources[source].sheet.cells
-    changed = {cell: text for cell, text in texts.items() if text != cells.text(*cell)}
-    if not changed:
-        return document
-    for row, column in changed:
-        if row != HEADER and column in cells.formulas:
-            raise InputError(f"“{shorten(cells.title(column))}” is calculated. Change its formula, or what it uses.")
+    by_column: dict[int, dict[int, str]] = defaultdict(dict)
+    for (row, column), text in texts.items():
+        by_column[column][row] = text
     edits = {**cells.edits}
-    own = {column: dict(edits.get(column, {})) for column in {column for _, column in changed}}
-    for (row, column), text in changed.items():
-        own[column][row] = text
-        if text == cells.original(row, column):
-            del own[column][row]
-    return document.with_sheet(
-        source, cells=replace(cells, edits={c: rows for c, rows in (edits | own).items() if rows})
-    )
+    for column, typed in by_column.items():
+        progress.report("Changing cells")
+        before = edits.pop(column, {})
+        own = {**before, **typed}
+        for (row, text), original in zip(typed.items(), cells.originals(list(typed), column), strict=True):
+            if text == original:
+                del own[row]
+        if column in cells.formulas and any(own.get(row) != before.get(row) for row in typed.keys() - {HEADER}):
+            raise InputError(f"“{shorten(cells.title(column))}” is calculated. Change its formula, or what it uses.")
+        if own:
+            edits[column] = own
+    return document if edits == cells.edits else document.with_sheet(source, cells=replace(cells, edits=edits))
 
 
 def insert_rows(document: Document, source: int, position: int, count: int = 1) -> tuple[Document, list[int]]:

@@ -2,14 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from percorrect.catalog.analysis import Analysis
 from percorrect.catalog.exchange import currencies_of
-from percorrect.core import currencies
+from percorrect.core import currencies, progress
 from percorrect.core.errors import InputError
 from percorrect.core.figures import plain
 from percorrect.core.roles import COST_PART_ROLES, Role
@@ -72,7 +73,7 @@ def write_data(
         document, added = add_rows(document, source, extra)
         rows = np.append(rows, added)
     meaning = {
-        column: typed_in(source.columns, column) for column in {columns[c] for _, c in block if c < len(columns)}
+        column: cache(typed_in(source.columns, column)) for column in {columns[c] for _, c in block if c < len(columns)}
     }
     texts = {
         (int(rows[row]), columns[column]): meaning[columns[column]](text)
@@ -128,8 +129,10 @@ def write_ranking(
     """
     sources = analysis.catalog.sources
     inputs: dict[int, list[tuple[int, Role, str]]] = defaultdict(list)
+    vendors: dict[str, list[int]] = defaultdict(list)
     added, costed, is_input = [], [], False
     for (row, column), text in block.items():
+        progress.report("Changing cells")
         role = roles[column] if column < len(roles) else None
         if role and row >= len(order):
             added += (
@@ -138,12 +141,15 @@ def write_ranking(
                 else []
             )
         elif role is Role.VENDOR:
-            document, is_input = terms.said_of(document, analysis, [order[row]], vendor=text.strip() or None), True
+            vendors[text.strip()].append(int(order[row]))
         elif role is Role.PRICE:
             document, is_input = terms.priced(document, analysis, int(order[row]), text), True
         elif role and (origin := analysis.cell_row(order[row])):
             inputs[origin[0]].append((origin[1], role, text))
             costed += [int(order[row])] if role is Role.COST else []
+    for vendor, rows in vendors.items():
+        progress.report("Changing cells")
+        document, is_input = terms.said_of(document, analysis, rows, vendor=vendor or None), True
     if added and (board := board_for_new_rows(analysis)):
         ids = list(being_added)
         if (extra := max(row for row, _, _ in added) + 1 - len(ids)) > 0:
@@ -182,22 +188,17 @@ def _write_inputs(
     document: Document, analysis: Analysis, source: Interpretation, inputs: Iterable[tuple[int, Role, str]]
 ) -> Document:
     """By row id. Rates are percentages, and costs are in the ranking's unit and currency."""
-    columns, unit, currency = source.columns, analysis.cost_unit, analysis.catalog.currency
+    columns, stored = source.columns, cache(_storer(analysis, source))
     # A column for a role may have been added since the analysis.
     holders, texts = (
         {role: own for own, role in document.sources[source.index].sheet.roles.items()} | columns.roles.columns,
         {},
     )
     for row, role, typed in inputs:
-        text = entered(typed, role, as_percent=role is Role.RATE)
-        figure = read_figure(text)
+        progress.report("Changing cells")
+        text = stored(typed, role)
         if role is Role.RATE and role not in holders and Role.ERROR_RATE in holders:
-            share = figure.value / (figure.total if figure.total > 0 and not figure.percent else 100)
-            role, text = Role.ERROR_RATE, text if math.isnan(share) else f"{plain(100 - 100 * share)}%"
-        if role is Role.COST and figure.value > 0 and not figure.currency and _needs_sign(source, currency):
-            text = f"{text} {currency}"
-        if role is Role.COST and figure.value > 0 and not figure.unit and unit and unit != column_unit(columns):
-            text += f" {units.as_typed(unit)}"
+            role, text = Role.ERROR_RATE, _as_error_rate(text)
         if role is Role.COST and role not in holders and columns.holding(*COST_PART_ROLES):
             raise InputError("This cost is the sum of several columns. Change them on the Data sheet.")
         if role not in holders:
@@ -206,6 +207,27 @@ def _write_inputs(
             document = document.with_role(source.index, holders[role], role)
         texts[row, holders[role]] = text
     return write_cells(document, analysis, source.index, texts)
+
+
+def _storer(analysis: Analysis, source: Interpretation) -> Callable[[str, Role], str]:
+    """What gives the text to store for an input, with any currency and unit that its column would not imply."""
+    unit, currency = analysis.cost_unit, analysis.catalog.currency
+    sign = f" {currency}" if _needs_sign(source, currency) else ""
+    per = f" {units.as_typed(unit)}" if unit and unit != column_unit(source.columns) else ""
+
+    def stored(typed: str, role: Role) -> str:
+        text = entered(typed, role, as_percent=role is Role.RATE)
+        if role is Role.COST and (sign or per) and (figure := read_figure(text)).value > 0:
+            return text + ("" if figure.currency else sign) + ("" if figure.unit else per)
+        return text
+
+    return stored
+
+
+def _as_error_rate(rate: str) -> str:
+    figure = read_figure(rate)
+    share = figure.value / (figure.total if figure.total > 0 and not figure.percent else 100)
+    return rate if math.isnan(share) else f"{plain(100 - 100 * share)}%"
 
 
 def _needs_sign(source: Interpretation, currency: str) -> bool:

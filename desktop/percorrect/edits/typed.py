@@ -71,15 +71,14 @@ def calculate(text: str) -> float:
 def entered(text: str, role: Role | None, *, as_percent: bool = False) -> str:
     """What to store for typed text. With `as_percent`, a bare 85 or 0.85 is 85%."""
     text = text.strip()
-    if re.match(r"'[=+@-]", text):
+    if text.startswith(("'=", "'+", "'@", "'-")):
         return text[1:]
     if text.startswith("=") and role not in _WORDED and (role or re.fullmatch(r"=[\d\W]+", text)):
         value, sign = calculate(text), re.search("[$€£¥]", text)
         as_percent |= role is Role.RATE and value <= 1 and bool(re.search("[/%]", text))
         text = f"{sign[0] if sign and role in (Role.COST, None) else ''}{unmistakable(value)}"
-    figure = read_figure(text)
-    if as_percent and re.fullmatch(r"[\d.,]+", text) and figure.value >= 0:
-        return f"{plain(figure.value * (100 if figure.value <= 1 else 1))}%"
+    if as_percent and re.fullmatch(r"[\d.,]+", text) and (value := read_figure(text).value) >= 0:
+        return f"{plain(value * (100 if value <= 1 else 1))}%"
     return text
 
 

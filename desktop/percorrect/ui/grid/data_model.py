@@ -228,12 +228,8 @@ class DataModel(SheetModel):
         return np.append(self.grid.column(self.columns[column]).filled[self.rows], False)
 
     def writer(self) -> Callable[[Block], Change]:
-        analysis, index, rows, columns = self.report.analysis, self.shown, self.ids(slice(None)), self.columns
-        return lambda block: lambda document: edits.write_data(document, analysis, index, rows, columns, block)
-
-    def anchor(self, rows: Ints) -> Callable[[], Ints]:
-        """As in a spreadsheet, the cursor keeps its position here."""
-        return lambda: np.minimum(rows, self.rowCount() - 1)
+        analysis, index, ids, rows, columns = self.report.analysis, self.shown, self.grid.ids, self.rows, self.columns
+        return lambda block: lambda document: edits.write_data(document, analysis, index, ids[rows], columns, block)
 
     def finder(self, text: str) -> Callable[[], Ints]:
         grid, rows, columns = self.grid, self.rows, self.columns

@@ -1,6 +1,7 @@
 """A spreadsheet's keys and editing commands."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QAbstractItemModel, QEvent, QModelIndex, QObject, Qt
@@ -14,13 +15,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from percorrect.core.errors import InputError
 from percorrect.core.table import Ints
 from percorrect.document import editing
+from percorrect.document.value import Change, Document
+from percorrect.edits.cells import Block
 from percorrect.ui.controls import theme
 from percorrect.ui.controls.widgets import Index, TextBox
 from percorrect.ui.grid.model import SheetModel
-from percorrect.ui.grid.view import SheetView
+from percorrect.ui.grid.view import Area, SheetView
 
 _KEY = Qt.Key
 _ARROWS = {_KEY.Key_Up: (-1, 0), _KEY.Key_Down: (1, 0), _KEY.Key_Left: (0, -1), _KEY.Key_Right: (0, 1)}
@@ -187,39 +189,45 @@ class EditableView(SheetView):
             at += (down + across) * int(stops[0] + (not in_run) if len(stops) else len(ahead) - 1)
         return model.index(at, column) if down else model.index(row, at)
 
-    def _selected_cells(self) -> list[tuple[int, int]]:
-        areas = self.areas()
-        try:
-            editing.check_size(self.selected_count())
-        except InputError as error:
-            self.sheet.store.failed.emit(str(error))
-            return []
-        return [
-            (row, column) for rows, left, right in areas for row in rows.tolist() for column in range(left, right + 1)
-        ]
+    def _write(self, label: str, bound: Callable[[Block], Change], block: Callable[[], Block], cells: int) -> None:
+        """Put text in cells, as one step. `block` is called in the background."""
+
+        def change(document: Document) -> Document:
+            editing.check_size(cells)
+            return bound(texts)(document) if (texts := block()) else document
+
+        self.sheet.store.change_cells(label, change, cells)
 
     def clear_cells(self, label: str = "Clear") -> None:
         """Empty the selected cells."""
-        if cells := self._selected_cells():
-            self.sheet.write(label, dict.fromkeys(cells, ""))
+        areas = self.areas()
+        self._write(label, self.sheet.writer(), partial(_filled, areas, lambda _: ""), self.selected_count())
 
     def fill_down(self) -> None:
         """Copy the selection's first row into the rest of it, or the row above into a single row."""
-        if cells := self._selected_cells():
-            top = min(cells)[0]
-            source = top if max(cells)[0] > top else max(0, top - 1)
-            texts = {column: self.sheet.edit_text(source, column) for column in {column for _, column in cells}}
-            block = {(row, column): texts[column] or "" for row, column in cells if row > source}
-            if block:
-                self.sheet.write("Fill down", block)
+        if not len(rows := self.selected_rows()):
+            return
+        source = int(rows[0] if len(rows) > 1 else max(0, rows[0] - 1))
+        texts = {column: self.sheet.edit_text(source, column) or "" for column in self.selected_cells()}
+        below = [(own[own > source], left, right) for own, left, right in self.areas()]
+        self._write("Fill down", self.sheet.writer(), partial(_filled, below, texts.__getitem__), self.selected_count())
 
-    def paste(self, rows: list[list[str]]) -> None:
-        """Put a block at the top left of the selection. One value fills all of it."""
-        cells = self._selected_cells() if len(rows) == len(rows[0]) == 1 else []
-        corners = [(int(area[0]), left) for area, left, _ in self.areas()]
+    def paster(self) -> Callable[[list[list[str]]], None]:
+        """What puts a block at the top left of the selection as it is now. One value fills all of it."""
+        areas, size, bound = self.areas(), self.selected_count(), self.sheet.writer()
+        corners = [(int(rows[0]), left) for rows, left, _ in areas]
         top, left = min(corners, default=(self.currentIndex().row(), self.currentIndex().column()))
-        block = {(top + down, left + across): text for down, row in enumerate(rows) for across, text in enumerate(row)}
-        self.sheet.write("Paste", dict.fromkeys(cells, rows[0][0]) or block)
+
+        def placed(rows: list[list[str]]) -> Block:
+            return {(down, across): text for down, row in enumerate(rows, top) for across, text in enumerate(row, left)}
+
+        def paste(rows: list[list[str]]) -> None:
+            if areas and len(rows) == len(rows[0]) == 1:
+                self._write("Paste", bound, partial(_filled, areas, lambda _: rows[0][0]), size)
+            else:
+                self._write("Paste", bound, partial(placed, rows), sum(map(len, rows)))
+
+        return paste
 
     def go_to_next(self, cells: Ints, *, backwards: bool = False) -> None:
         """Go to the next of the cells that were found, round the end if need be."""
@@ -227,3 +235,13 @@ class EditableView(SheetView):
         here = self.currentIndex().row() * width + self.currentIndex().column()
         at = np.searchsorted(cells, here, "left") - 1 if backwards else np.searchsorted(cells, here, "right")
         self.go_to(*divmod(int(cells[at % len(cells)]), width))
+
+
+def _filled(areas: list[Area], text: Callable[[int], str]) -> Block:
+    """These cells, each with its column's text."""
+    return {
+        (row, column): text(column)
+        for rows, left, right in areas
+        for row in rows.tolist()
+        for column in range(left, right + 1)
+    }

@@ -1,7 +1,6 @@
 """Find, on any sheet, and replace, on the Data sheet."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QToolButton, QWidget
 from percorrect.core.figures import count, shorten
 from percorrect.core.table import Ints
 from percorrect.document.cells import Cell
+from percorrect.document.value import Document
 from percorrect.edits.cells import write_cells
 from percorrect.edits.replacing import replacements
 from percorrect.ui.controls.widgets import TextBox
@@ -111,20 +111,17 @@ class FindBar(Strip):
         self._replace(selected if is_selection else everything, tell)
 
     def _replace(self, cells: Mapping[int, Ints], then: Callable[[int], None]) -> None:
-        model, document = self._front().sheet, self._store.document
+        self._store.editing.finish()
+        model = self._front().sheet
         if not (isinstance(model, DataModel) and self.wanted.text()):
             return
         grid, rows, ids, source, analysis = model.grid, model.rows, model.columns, model.shown, model.report.analysis
         old, new, whole = self.wanted.text(), self.replacement.text(), self.whole.isChecked()
+        texts: dict[Cell, str] = {}
 
-        def work() -> dict[Cell, str]:
+        def change(document: Document) -> Document:
             scope = {ids[column]: rows[own[own < len(rows)]] for column, own in cells.items()}
-            return replacements(grid, scope, old, new, whole=whole)
+            texts.update(replacements(grid, scope, old, new, whole=whole))
+            return write_cells(document, analysis, source, texts)
 
-        def write(texts: dict[Cell, str]) -> None:
-            if self._store.document.sources is not document.sources:
-                self._store.failed.emit("The table changed meanwhile, so nothing was replaced.")
-            elif self._store.change("Replace", partial(write_cells, analysis=analysis, source=source, texts=texts)):
-                then(len(texts))
-
-        self._lane.run("Replacing", work, write, cells=sum(map(len, cells.values())))
+        self._store.change_cells("Replace", change, sum(map(len, cells.values())), lambda: then(len(texts)))

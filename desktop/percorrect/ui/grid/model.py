@@ -110,24 +110,30 @@ class SheetModel(QAbstractTableModel):
         """What turns text for cells into a change. It is bound to the rows as they stand now, wherever they move."""
         raise NotImplementedError
 
-    def anchor(self, rows: Ints) -> Callable[[], Ints]:
-        """A function that gives the positions of these rows after `follow`, with -1 for any that are gone."""
-        raise NotImplementedError
+    def anchor(self, parts: Sequence[range]) -> Callable[[], list[Ints] | None]:
+        """A function that gives where these rows are after `follow`, with -1 for any that are gone; None if unmoved.
+
+        As in a spreadsheet, they keep their positions, unless the sheet `reorders`.
+        """
+
+        def find() -> list[Ints] | None:
+            if all(part.stop <= self._rows for part in parts):
+                return None
+            return [np.minimum(np.arange(part.start, part.stop), self._rows - 1) for part in parts]
+
+        return find
 
     def finder(self, text: str) -> Callable[[], Ints]:
         """A function, safe on any thread, that gives the cells with some text, as row × columns + column, in order."""
         raise NotImplementedError
-
-    def write(self, label: str, block: Block) -> None:
-        """Put text in cells, as one step."""
-        self.store.change(label, self.writer()(block))
 
     def _swap(self, rows: int, headings: list[Heading], swap: Callable[[], None]) -> None:
         """Change the content without a reset, which would close an editor and lose the scroll position."""
         self._resize(min(rows, self._rows), min(len(headings), self._columns))
         swap()
         self.changes += 1
-        changed, self.headings = headings != self.headings, headings
+        if changed := headings != self.headings:
+            self.headings = headings
         self._resize(rows, len(headings))
         if changed and headings:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headings) - 1)
@@ -173,7 +179,7 @@ class SheetModel(QAbstractTableModel):
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
         if not index.isValid() or self.edit_text(index.row(), index.column()) is None:
             return False
-        self.write("Edit", {(index.row(), index.column()): str(value)})
+        self.store.change("Edit", self.writer()({(index.row(), index.column()): str(value)}))
         return True
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:

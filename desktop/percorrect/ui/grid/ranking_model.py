@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QSettings
 
-from percorrect.catalog.analysis import moved
+from percorrect.catalog.analysis import Analysis, moved
 from percorrect.core.figures import shorten, unmistakable
 from percorrect.core.reasons import Why, has_reason
 from percorrect.core.roles import Role
@@ -299,21 +299,22 @@ class RankingModel(SheetModel):
         added = self._added
         return lambda block: lambda document: edits.write_ranking(document, analysis, order, roles, block, added)
 
-    def anchor(self, rows: Ints) -> Callable[[], Ints]:
+    def anchor(self, parts: Sequence[range]) -> Callable[[], list[Ints] | None]:
+        rows = np.concatenate([np.arange(part.start, part.stop) for part in parts])
         before, size = self.report.analysis, len(self.order)
         candidates = np.append(self.order, -1)[np.minimum(rows, size)]
         board = edits.board_for_new_rows(before)
         # The blank row has the id that the model typed into it will get.
         ids = [*self._added, self._latest.get(board.index, board.grid.cells).size[0] if board else -1]
 
-        def find() -> Ints:
+        def find() -> list[Ints] | None:
             now = self.report.analysis
-            places: Ints = positions(self.order, len(now.field.rate))[moved(before, now, candidates)]
+            places: Ints = positions(self.order, len(now.field.rate))[_followed(before, now, candidates)]
             beyond = np.flatnonzero(rows >= size)
             places[beyond] = self.rowCount() - 1
             for at in beyond[-_MOST_FOLLOWED:].tolist():
                 places[at] = self._place_of(ids[min(rows[at] - size, len(ids) - 1)])
-            return places
+            return None if np.array_equal(places, rows) else np.split(places, np.cumsum([*map(len, parts[:-1])]))
 
         return find
 
@@ -330,3 +331,11 @@ class RankingModel(SheetModel):
         names, order, width, column = self.report.candidates.names, self.order, len(self.outputs), self.name_column
         wanted = text.casefold()
         return lambda: np.flatnonzero([wanted in name.casefold() for name in names[order].tolist()]) * width + column
+
+
+def _followed(before: Analysis, now: Analysis, rows: Ints) -> Ints:
+    """Most changes leave a candidate in its row, which is quicker to check than to look its name up."""
+    old, new = before.field.candidates.names, now.field.candidates.names
+    if old is new or (len(old) == len(new) > 0 and (old[rows] == new[rows]).all()):
+        return rows
+    return moved(before, now, rows)

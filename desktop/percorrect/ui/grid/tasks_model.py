@@ -155,9 +155,6 @@ class TasksModel(SheetModel):
 
         return lambda _: refuse
 
-    def anchor(self, rows: Ints) -> Callable[[], Ints]:
-        return lambda: np.minimum(rows, self.rowCount() - 1)
-
     def finder(self, text: str) -> Callable[[], Ints]:
         tasks, order, width = self.tasks, self.order, len(self.keys)
         assert tasks

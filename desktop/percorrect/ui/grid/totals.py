@@ -1,6 +1,7 @@
 """The sum, mean and count of a selection."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -41,11 +42,15 @@ class Totals(QObject):
         size = self._view.selected_count()
         cells = self._view.selected_cells() if size > 1 else {}
         adders = [self._view.sheet.adder(rows, column) for column, rows in cells.items()]
-        self._lane.run("", lambda: _worded([add() for add in adders]), self.changed.emit, cells=size)
+        if size <= _FEW_CELLS:
+            self.changed.emit(_worded(adders))
+        else:
+            self._lane.start("", partial(_worded, adders), self.changed.emit)
 
 
-def _worded(parts: Sequence[Amounts]) -> str:
+def _worded(adders: Sequence[Callable[[], Amounts]]) -> str:
     """A line for the status bar. Amounts in different currencies are only counted."""
+    parts = [add() for add in adders]
     cells, numbers = sum(part.cells for part in parts), sum(len(part.numbers) for part in parts)
     signs = {sign for part in parts if len(part.numbers) for sign in part.signs}
     if cells < 2:

@@ -137,34 +137,31 @@ class SheetView(QTableView):
 
     def follow(self, before: Callable[[], object] = lambda: None) -> None:
         """Bring the model up to date, with the selection staying on its rows."""
-        model, current, areas = self.sheet, self.currentIndex(), self.areas()
+        model, current = self.sheet, self.currentIndex()
         if model.reorders and self.state() == QAbstractItemView.State.EditingState:
             # Rows must not move from under what is being typed. They do once the editor has closed.
             before()
             return
+        parts = [(range(own.top(), own.bottom() + 1), own.left(), own.right()) for own in self._ranges()]
         if current.isValid():
-            areas.append((np.array([current.row()]), current.column(), current.column()))
-        everything = len(areas) > 1 and len(areas[0][0]) == model.rowCount()
-        find = (
-            model.anchor(np.concatenate([_NONE, *(rows for rows, _, _ in areas)])) if areas and not everything else None
-        )
+            parts.append((range(current.row(), current.row() + 1), current.column(), current.column()))
+        everything = len(parts) > 1 and len(parts[0][0]) == model.rowCount()
+        find = model.anchor([rows for rows, _, _ in parts]) if parts and not everything else None
         self._quiet, changes = True, model.changes
         before()
         model.follow()
         self.make_room()
-        if find and model.rowCount() and self.state() != QAbstractItemView.State.EditingState:
-            moved = np.split(find(), np.cumsum([len(rows) for rows, _, _ in areas])[:-1])
-            if not all(np.array_equal(rows, area[0]) for rows, area in zip(moved, areas, strict=True)):
-                areas = [(rows, left, right) for rows, (_, left, right) in zip(moved, areas, strict=True)]
-                cursor = areas.pop() if current.isValid() else None
-                self.select(areas, (int(cursor[0][0]), cursor[1]) if cursor else None)
+        if find and model.rowCount() and self.state() != QAbstractItemView.State.EditingState and (moved := find()):
+            areas = [(rows, left, right) for rows, (_, left, right) in zip(moved, parts, strict=True)]
+            cursor = areas.pop() if current.isValid() else None
+            self.select(areas, (int(cursor[0][0]), cursor[1]) if cursor else None)
         self._quiet = False
         state = (
             model.report.catalog.plain,
             # Columns keep their widths while a mix's weights are dragged.
             None if model.report.workload.mix else model.report.field,
             model.leads_on and model.rowCount(),
-            [(h.title, h.note, h.sorted) for h in model.headings],
+            model.headings,
         )
         if state != self._fitted:
             self._fitted = state

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QByteArray, QMimeData
 from PySide6.QtWidgets import QApplication
 
+from percorrect.core import progress
 from percorrect.export import text as written
 from percorrect.report.workings import chain_assumption
 from percorrect.ui.grid.editable import EditableView
@@ -14,6 +15,8 @@ from percorrect.ui.state.jobs import Lane
 
 # More cells than this go as plain text only.
 _MOST_HTML = 200_000
+# Cells are written this many at a time, so that the window gets its turn and Cancel is heard.
+_PIECE = 50_000
 Rows = list[list[str]]
 
 
@@ -22,7 +25,9 @@ def copy_selection(view: EditableView, lane: Lane) -> None:
     rows = view.selected_rows()
     columns = sorted({column for _, left, right in view.areas() for column in range(left, right + 1)})
     if columns:
-        copy(view.sheet.copier(rows, columns), view, columns, len(rows), lane, header=False)
+        step = max(1, _PIECE // len(columns))
+        pieces = [view.sheet.copier(rows[start : start + step], columns) for start in range(0, len(rows), step)]
+        copy(pieces, view, columns, len(rows), lane, header=False)
 
 
 def copy_ranking(view: EditableView, model: RankingModel, lane: Lane) -> None:
@@ -33,27 +38,39 @@ def copy_ranking(view: EditableView, model: RankingModel, lane: Lane) -> None:
         assumption = chain_assumption(report)
         return written.shown_rows(report, outputs, order) + ([["", assumption]] if assumption else [])
 
-    copy(cells, view, range(model.columnCount()), model.rowCount(), lane, header=True)
+    copy([cells], view, range(model.columnCount()), model.rowCount(), lane, header=True)
 
 
 def copy(
-    cells: Callable[[], Rows], view: EditableView, columns: Sequence[int], rows: int, lane: Lane, *, header: bool
+    pieces: Sequence[Callable[[], Rows]],
+    view: EditableView,
+    columns: Sequence[int],
+    rows: int,
+    lane: Lane,
+    *,
+    header: bool,
 ) -> None:
     """Put cells on the clipboard as tab-separated text and as HTML."""
     worded = np.flatnonzero([not view.sheet.headings[column].right for column in columns]).tolist()
     size = rows * len(columns)
 
-    def flavours() -> tuple[str, str]:
-        found = cells()
-        text = written.delimited(found, "\t")
-        html = written.html_table(found, header=header, text_columns=worded) if size <= _MOST_HTML else ""
-        return text.removesuffix("\n") if size == 1 else text, html
+    def flavours() -> dict[str, QByteArray]:
+        text, kept = QByteArray(), []
+        for piece in pieces:
+            progress.report("Copying")
+            found = piece()
+            lines = written.delimited(found, "\t")
+            text.append((lines.removesuffix("\n") if size == 1 else lines).encode(errors="replace"))
+            kept += found if size <= _MOST_HTML else []
+        if size > _MOST_HTML:
+            return {"text/plain": text}
+        html = written.html_table(kept, header=header, text_columns=worded)
+        return {"text/plain": text, "text/html": QByteArray(html.encode(errors="replace"))}
 
-    def offer(content: tuple[str, str]) -> None:
+    def offer(content: dict[str, QByteArray]) -> None:
         mime = QMimeData()
-        mime.setText(content[0])
-        if content[1]:
-            mime.setHtml(content[1])
+        for kind, data in content.items():
+            mime.setData(kind, data)
         QApplication.clipboard().setMimeData(mime)
 
     lane.run("Copying", flavours, offer, cells=size)

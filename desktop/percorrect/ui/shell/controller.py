@@ -42,9 +42,18 @@ class Controller(QObject):
         self.copying = Lane(self)
         self.status = Status(self.window.statusBar())
         self._states: dict[str, bool] = {}
-        for lane in (self.documents.loading, self.documents.writing, self.copying, self.sheets.working):
+        for lane in (
+            self.documents.loading,
+            self.documents.writing,
+            self.copying,
+            self.sheets.working,
+            self.store.editing,
+        ):
             self.status.watch(lane, lane.cancel)
         self.status.watch(self.store.reading, self.store.cancel)
+        # A table that has been read is put beside the document as it is with every edit.
+        self.documents.loading.landing.connect(self.store.editing.finish)
+        self.copying.failed.connect(frame.banner.complain)
         frame.pages.addWidget(self.workspace)
         frame.filter.textEdited.connect(self._filter)
         frame.filter.editingFinished.connect(self.store.end_gesture)
@@ -134,7 +143,8 @@ class Controller(QObject):
             printing.ask_to_print(self.store, self.window)
 
     def finish_typing(self) -> None:
-        """Keep what is being typed."""
+        """Keep what is being typed, or filled in."""
+        self.store.editing.finish()
         self.sheets.finish_typing()
         if isinstance(box := self.window.focusWidget(), NumberBox):
             box.editingFinished.emit()
@@ -186,6 +196,7 @@ class Controller(QObject):
 
     def paste(self, *, as_table: bool = False) -> None:
         """Values land at the cursor if it is on a cell that takes them; anything else is read as a table."""
+        self.copying.finish()
         mime, view = QApplication.clipboard().mimeData(), self.sheets.view
         if mime is None or not (mime.hasText() or mime.hasHtml() or mime.hasUrls()):
             image = mime is not None and mime.hasImage()
@@ -196,12 +207,19 @@ class Controller(QObject):
             )
             return
         cursor = view.currentIndex()
-        block = None if as_table or not cursor.isValid() or _local_paths(mime) else block_of(_copied(mime))
-        takes_values = cursor.isValid() and view.sheet.edit_text(cursor.row(), cursor.column()) is not None
-        if block and (takes_values or max(map(len, block)) == 1):
-            view.paste(block)
-        else:
+        if as_table or not cursor.isValid() or _local_paths(mime):
             self.receive(mime)
+            return
+        copied, put = _copied(mime), view.paster()
+        takes_values = view.sheet.edit_text(cursor.row(), cursor.column()) is not None
+
+        def place(block: list[list[str]] | None) -> None:
+            if block and (takes_values or max(map(len, block)) == 1):
+                put(block)
+            else:
+                self.documents.paste(copied)
+
+        self.store.editing.run("Pasting", partial(block_of, copied), place, cells=len(copied.text))
 
     def receive(self, mime: QMimeData) -> None:
         """Read what was pasted or dropped as a table."""
@@ -246,7 +264,8 @@ class Controller(QObject):
     def _show_title(self) -> None:
         name = self.documents.name.replace("[*]", "[*][*]")
         self.window.setWindowTitle(f"{name}[*] – percorrect" if name else "percorrect[*]")
-        self.window.setWindowModified(self.store.modified)
+        if self.window.isWindowModified() != self.store.modified:
+            self.window.setWindowModified(self.store.modified)
         self.frame.banner.expire()
         for name, label in (("undo", self.store.undo_label), ("redo", self.store.redo_label)):
             self.frame.actions[name].setText(f"&{name.title()} {label.lower().replace('&', '&&')}".strip())

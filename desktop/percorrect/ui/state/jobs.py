@@ -7,12 +7,13 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 
 from percorrect.core import progress
 from percorrect.core.errors import InputError
 
-_INSTANT_CELLS = 3_000
+# A job on no more cells than this is waited for, but no longer than these seconds.
+_FEW_CELLS, _PATIENCE = 30_000, 0.04
 
 
 class Lane(QObject):
@@ -22,6 +23,8 @@ class Lane(QObject):
     stepped = Signal(str)
     # Why the job could not be done. An unexpected error is raised on the UI thread as well.
     failed = Signal(str)
+    # A result is about to be handed over.
+    landing = Signal()
     _arrived = Signal(object, object)
 
     def __init__(self, parent: QObject) -> None:
@@ -44,12 +47,19 @@ class Lane(QObject):
         thread.start()
 
     def run(self, step: str, work: Callable[[], Any], done: Callable[[Any], object], *, cells: int) -> None:
-        """The same, but at once where the work is on so few cells that the handover would take longer."""
-        if cells > _INSTANT_CELLS:
-            self.start(step, work, done)
-        else:
-            self.cancel()
-            done(work())
+        """The same, but work on few cells is given a moment to land before this returns, so it is painted once."""
+        self.start(step, work, done)
+        if cells <= _FEW_CELLS:
+            self._await(_PATIENCE)
+
+    def finish(self) -> None:
+        """Block until the job has landed, and any that it leads to."""
+        while self.busy:
+            self._await(None)
+
+    def _await(self, seconds: float | None) -> None:
+        self._threads[-1].join(seconds)
+        QCoreApplication.sendPostedEvents(self)
 
     def cancel(self) -> None:
         """Drop the job. It stops at its next progress report."""
@@ -90,6 +100,7 @@ class Lane(QObject):
 
     def _finish(self, then: Callable[[], object]) -> None:
         self.cancel()
+        self.landing.emit()
         then()
 
     def _fail(self, error: Exception) -> None:

@@ -12,14 +12,12 @@ from percorrect.catalog.analysis import Analysis, analyse, is_alike
 from percorrect.core import progress
 from percorrect.core.atomic import Stamp
 from percorrect.core.errors import InputError
-from percorrect.document.value import Document
+from percorrect.document.value import Change, Document
 from percorrect.economics.field import Field
+from percorrect.report import columns
 from percorrect.report.colours import Palette
 from percorrect.report.report import Report
 from percorrect.ui.state.jobs import Lane
-
-# Up to this many rows, a change is read at once, which is quicker than the handover to a thread.
-_INSTANT_ROWS = 3_000
 
 
 @dataclass
@@ -43,6 +41,7 @@ def prepared(document: Document, previous: Analysis | None = None) -> Analysis:
     """An analysis with the work done that its first showing would otherwise wait for."""
     report = Report(document, analyse(document, previous))
     _ = report.ranking.bands, report.field.ties_most_accurate, report.field.accuracy_rank, report.cost_unit
+    columns.available(report)
     return replace(report.analysis, document=document)
 
 
@@ -54,7 +53,10 @@ def _draw(field: Field) -> object:
 
 
 class Store(QObject):
-    """`document` is always the latest. `report` follows it: at once, or from the background for large tables."""
+    """`document` has every change so far, and `report` follows it from the background.
+
+    A change to many cells is made in the background too. Whatever comes after it waits for it, so order is kept.
+    """
 
     changed = Signal()
     # The chances of being cheapest have become available.
@@ -75,7 +77,8 @@ class Store(QObject):
         self._pending = empty
         self._palette = Palette()
         self.report = Report(empty)
-        self.reading, self.drawing = Lane(self), Lane(self)
+        self.editing, self.reading, self.drawing = Lane(self), Lane(self), Lane(self)
+        self.editing.failed.connect(self.failed)
         self.reading.failed.connect(self._refuse)
 
     @property
@@ -103,8 +106,9 @@ class Store(QObject):
         """The change that Redo would make again, or ""."""
         return self._steps[self._at + 1].label if self._at + 1 < len(self._steps) else ""
 
-    def change(self, label: str, change: Callable[[Document], Document], gesture: object = None) -> bool:
+    def change(self, label: str, change: Change, gesture: object = None) -> bool:
         """Make a change, and say whether it was accepted. Changes in a row with one `gesture` are one step."""
+        self.editing.finish()
         try:
             document = change(self.document)
         except InputError as error:
@@ -116,13 +120,25 @@ class Store(QObject):
             self._gesture = gesture
         return True
 
+    def change_cells(self, label: str, change: Change, cells: int, then: Callable[[], object] = lambda: None) -> None:
+        """Make a change that takes time for each of its cells, and is safe on any thread. `then` follows success."""
+
+        def land(document: Document) -> None:
+            self.change(label, lambda _: document)
+            then()
+
+        self.editing.finish()
+        self.editing.run("Changing cells", partial(change, self.document), land, cells=cells)
+
     def put(self, label: str, analysis: Analysis, origin: Origin | None = None) -> None:
         """Show a document that was read in the background. An `origin` starts a new line of documents."""
+        self.editing.finish()
         step = _Step(label, analysis.document, origin or self.origin)
         self._go((*self._steps[: self._at + 1], step), self._at + 1, analysis)
 
     def activate(self, workload: int) -> None:
         """Rank another workload. That is no change to undo or to save."""
+        self.editing.finish()
         step, modified = self._steps[self._at], self.modified
         if workload != step.document.active:
             step = replace(step, document=replace(step.document, active=workload))
@@ -135,16 +151,19 @@ class Store(QObject):
 
     def undo(self) -> None:
         """Go one step back."""
+        self.editing.finish()
         if self.undo_label:
             self._go(self._steps, self._at - 1)
 
     def redo(self) -> None:
         """Go one step forward."""
+        self.editing.finish()
         if self.redo_label:
             self._go(self._steps, self._at + 1)
 
     def cancel(self) -> None:
-        """Give up the changes that are still being read."""
+        """Give up the changes that are still being made or read."""
+        self.editing.cancel()
         self.reading.cancel()
         self._go(*self._shown)
 
@@ -157,15 +176,13 @@ class Store(QObject):
         self._steps, self._at, self._gesture = steps, at, None
         document, known = self.document, ready or self.report.analysis
         self.edited.emit()
-        if known.fits(document) or document.row_count <= _INSTANT_ROWS:
+        if known.fits(document):
             self.reading.cancel()
-            try:
-                self._show(known)
-            except InputError as error:
-                self._refuse(str(error))
+            self._show(known)
         elif not (self.reading.busy and is_alike(self._pending, document)):
             self._pending = document
-            self.reading.start("Updating the ranking", lambda: prepared(document, known), self._show)
+            cells = sum(len(own.sheet.cells) * len(own.sheet.cells.columns) for own in document.sources)
+            self.reading.run("Updating the ranking", lambda: prepared(document, known), self._show, cells=cells)
 
     def _show(self, known: Analysis) -> None:
         before = self.report.field
