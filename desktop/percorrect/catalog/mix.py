@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,7 @@ from percorrect.interpret.facts import Entrants
 from percorrect.interpret.readings import Reading, Standing, Topic
 
 _LABEL = "mix"
+_alignments: WeakKeyDictionary[Blend, list[Candidates]] = WeakKeyDictionary()
 
 
 def catalog_of(document: Document, previous: Catalog | None = None) -> Catalog:
@@ -128,16 +130,23 @@ def _said(reading: Reading) -> object:
     return reading.notice and (reading.notice.code, reading.notice.details)
 
 
+def _aligned(blend: Blend) -> list[Candidates]:
+    """Each part's candidates in the order of the blend's roster. No weight changes them."""
+    if blend not in _alignments:
+        # Entry -1 is a candidate of which nothing is known.
+        unknown = Candidates.of([""], np.full(1, np.nan), np.full(1, np.nan))
+        _alignments[blend] = [
+            Candidates.concat([catalog.candidates if catalog else Candidates.concat([]), unknown]).take(entries)
+            for catalog, entries in zip(blend.catalogs, blend.entries, strict=True)
+        ]
+    return _alignments[blend]
+
+
 def _weighted(blend: Blend, weights: Floats) -> Candidates:
     size, reasons = len(blend.roster), no_reasons(len(blend.roster))
     parts, shares = [], weights[weights > 0, None]
-    for name, catalog, entries, weight in zip(blend.names, blend.catalogs, blend.entries, weights, strict=True):
+    for name, part, weight in zip(blend.names, _aligned(blend), weights, strict=True):
         if weight:
-            listed = catalog.candidates if catalog else Candidates.concat([])
-            # Entry -1 is a candidate of which nothing is known.
-            part = Candidates.concat([listed, Candidates.of([""], np.full(1, np.nan), np.full(1, np.nan))]).take(
-                entries
-            )
             give_reason(reasons, np.isnan(part.rate) & ~has_reason(part.reasons), Reason(Why.NOT_IN_PART, part=name))
             faulty = has_reason(part.reasons) & ~has_reason(part.reasons, *COSTLESS) & ~has_reason(reasons)
             reasons[faulty] = part.reasons[faulty]

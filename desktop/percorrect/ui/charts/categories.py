@@ -5,7 +5,8 @@ import textwrap
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import QAbstractTableModel, QRect, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QVBoxLayout, QWidget
 
 from percorrect.core.figures import percent, shorten
@@ -34,17 +35,28 @@ class CategoryModel(QAbstractTableModel):
 
     def show_report(self, store: Store) -> None:
         """Follow the document."""
-        matrix = by_category(store.report)
-        same = matrix and self.matrix and matrix.rate.shape == self.matrix.rate.shape
-        if not same:
+        before, matrix = self.matrix, by_category(store.report)
+        if not (matrix and before and matrix.rate.shape == before.rate.shape):
             self.beginResetModel()
-        self.report, self.matrix = store.report, matrix
-        if not same:
+            self.report, self.matrix = store.report, matrix
             self.endResetModel()
-        else:
+            return
+        is_new = store.report.field is not self.report.field
+        self.report, self.matrix = store.report, matrix
+        if is_new or (matrix.rows != before.rows).any():
             self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self.rowCount() - 1)
+        if is_new:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
-            self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
+        self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
+
+    def cell(self, row: int, column: int) -> tuple[str, bool]:
+        """A cell's text, and whether it wins its category by more than chance."""
+        assert self.matrix
+        cost, ratio = float(self.matrix.all_in[row, column]), float(self.matrix.ratio[row, column])
+        if math.isnan(cost):
+            return "not run" if math.isnan(self.matrix.rate[row, column]) else "none correct", False
+        wins = bool(self.matrix.winners[column] == row) and self.matrix.is_clear(column)
+        return f"{'★ ' * wins}{self.report.money(cost)}\n{'' if math.isnan(ratio) else f'{ratio:,.1f}×'}", wins
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.matrix.rows) if self.matrix and not parent.isValid() else 0
@@ -66,20 +78,44 @@ class CategoryModel(QAbstractTableModel):
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         if not (self.matrix and index.isValid()):
             return None
-        cell = index.row(), index.column()
-        is_lowest = self.matrix.winners[cell[1]] == cell[0]
-        wins = is_lowest and self.matrix.is_clear(cell[1])
+        row, column = index.row(), index.column()
         if role == _ROLE.DisplayRole:
-            cost, ratio = self.matrix.all_in[cell], self.matrix.ratio[cell]
-            if math.isnan(cost):
-                return "not run" if math.isnan(self.matrix.rate[cell]) else "none correct"
-            return f"{'★ ' if wins else ''}{self.report.money(cost)}\n{'' if math.isnan(ratio) else f'{ratio:,.1f}×'}"
-        if role == _ROLE.ToolTipRole and not math.isnan(rate := self.matrix.rate[cell]):
-            close = " It is the cheapest here, but too close to call." if is_lowest and not wins else ""
-            return tip(f"{self.report.name(self.matrix.rows[cell[0]])}: {percent(rate)} correct.{close}")
-        if role == _ROLE.TextAlignmentRole:
-            return Qt.AlignmentFlag.AlignCenter
-        return theme.colours["winner"] if wins and role == _ROLE.BackgroundRole else None
+            return self.cell(row, column)[0]
+        if role == _ROLE.ToolTipRole and not math.isnan(rate := self.matrix.rate[row, column]):
+            is_close = self.matrix.winners[column] == row and not self.matrix.is_clear(column)
+            close = " It is the cheapest here, but too close to call." if is_close else ""
+            return tip(f"{self.report.name(self.matrix.rows[row])}: {percent(rate)} correct.{close}")
+        return None
+
+
+class _Cells(QTableView):
+    """Painted in one pass. Qt's own painting asks the model about each cell eight times."""
+
+    def __init__(self, model: CategoryModel) -> None:
+        super().__init__()
+        self._model = model
+        self.setModel(model)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        model, area, colours = self._model, event.rect(), theme.colours
+        rows = _between(self.verticalHeader(), area.top(), area.bottom())
+        with QPainter(self.viewport()) as painter:
+            for column in _between(self.horizontalHeader(), area.left(), area.right()):
+                left, width = self.columnViewportPosition(column), self.columnWidth(column)
+                for row in rows:
+                    text, wins = model.cell(row, column)
+                    cell = QRect(left, self.rowViewportPosition(row), width - 1, self.rowHeight(row) - 1)
+                    painter.fillRect(cell.adjusted(0, 0, 1, 1), colours["grid"])
+                    painter.fillRect(cell, colours["winner" if wins else "base"])
+                    painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
+            if self.hasFocus() and self.currentIndex().isValid():
+                painter.setPen(colours["accent"])
+                painter.drawRect(self.visualRect(self.currentIndex()).adjusted(0, 0, -1, -1))
+
+
+def _between(header: QHeaderView, start: int, end: int) -> range:
+    first, last = header.logicalIndexAt(start), header.logicalIndexAt(end)
+    return range(first, header.count() if last < 0 else last + 1) if first >= 0 else range(0)
 
 
 class CategoryView(QWidget):
@@ -89,9 +125,8 @@ class CategoryView(QWidget):
         super().__init__()
         self._store = store
         self.model = CategoryModel(store)
-        self.table = QTableView()
+        self.table = _Cells(self.model)
         self.table.setAccessibleName("By category")
-        self.table.setModel(self.model)
         self.table.setTabKeyNavigation(False)
         self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 12)

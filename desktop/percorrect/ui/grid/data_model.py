@@ -87,16 +87,16 @@ class DataModel(SheetModel):
             last = arrangement.frozen
             self.frozen = range(columns.index(last) + 1) if last is not None and last in columns else None
 
-        headings = [self._heading(source, grid.cells, grid.ids[:8], own, arrangement) for own in columns if source]
+        first = tuple(grid.ids[:8].tolist())
+        headings = [self._heading(source, grid.cells, first, own, arrangement) for own in columns if source]
         self._swap(len(rows) + 1 if source else 0, headings, swap)
 
     def _heading(
-        self, source: Interpretation, cells: Cells, first: Ints, column: int, arrangement: Arrangement
+        self, source: Interpretation, cells: Cells, first: tuple[int, ...], column: int, arrangement: Arrangement
     ) -> Heading:
         role, fate = source.role_of(column) or Role.IGNORE, self.fates.get(column, Fate.WHOLE)
-        texts = [cells.text(row, column) for row in first.tolist()]
         is_calculated = column in cells.formulas
-        figures = (is_calculated or sum(map(is_value, texts)) > sum(map(bool, texts)) / 2) and role is not Role.NAME
+        figures = (is_calculated or _has_figures(cells, first, column)) and role is not Role.NAME
         marks = {
             ", filtered": column in source.columns.sheet.where,
             ", not saved": fate in (Fate.LEFT_OUT, Fate.CODES),
@@ -239,3 +239,14 @@ class DataModel(SheetModel):
             return grid.column(column).test("match_substring", text, ignore_case=True)[rows]
 
         return lambda: np.flatnonzero(np.column_stack(list(map(has_text, columns))))
+
+
+def _has_figures(cells: Cells, rows: tuple[int, ...], column: int) -> bool:
+    """Whether most of these cells are figures, where they are filled."""
+
+    def judge() -> bool:
+        texts = [cells.text(row, column) for row in rows]
+        return sum(map(is_value, texts)) > sum(map(bool, texts)) / 2
+
+    is_as_it_came = column < len(cells.table.columns) and column not in cells.edits
+    return cells.table.columns[column].memo(("figures", rows), judge) if is_as_it_came else judge()

@@ -51,15 +51,19 @@ class ColumnHeader(QHeaderView):
     def set_zoom(self, zoom: float) -> None:
         """Write larger or smaller."""
         self._fonts = (theme.font(0.92 * zoom), theme.font(0.92 * zoom, bold=True))
+        self._laid_out: dict[Heading, tuple[list[str], int]] = {}
 
-    def _lines(self, heading: Heading) -> tuple[list[str], QFontMetrics]:
-        metrics = QFontMetrics(self._fonts[bool(heading.sorted or heading.note)])
-        return [heading.title, heading.note] if heading.note else two_lines(heading.title, metrics), metrics
+    def _lay_out(self, heading: Heading) -> tuple[list[str], int]:
+        """A heading's lines, and the width of the longer."""
+        if heading not in self._laid_out:
+            metrics = QFontMetrics(self._fonts[bool(heading.sorted or heading.note)])
+            lines = [heading.title, heading.note] if heading.note else two_lines(heading.title, metrics)
+            self._laid_out[heading] = lines, max(map(metrics.horizontalAdvance, lines))
+        return self._laid_out[heading]
 
     def width_for(self, heading: Heading) -> int:
         """The width that shows a heading whole."""
-        lines, metrics = self._lines(heading)
-        return max(map(metrics.horizontalAdvance, lines)) + 2 * PADDING + 2 + (_ARROW if heading.sorted else 0)
+        return self._lay_out(heading)[1] + 2 * PADDING + 2 + (_ARROW if heading.sorted else 0)
 
     def sizeHint(self) -> QSize:
         return QSize(100, 2 * QFontMetrics(self._fonts[0]).height() + 10)
@@ -67,12 +71,16 @@ class ColumnHeader(QHeaderView):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), theme.colours["header"])
-            for section in range(min(self.count(), len(self._sheet.headings))):
+            for section in self.in_view():
                 left, width = self.sectionViewportPosition(section), self.sectionSize(section)
-                if -width < left < self.width():
-                    self.paintSection(painter, QRect(left, 0, width, self.height()), section)
+                self.paintSection(painter, QRect(left, 0, width, self.height()), section)
             for section, left in held_columns(self, self._sheet).items():
                 self.paintSection(painter, QRect(left, 0, self.sectionSize(section), self.height()), section)
+
+    def in_view(self) -> range:
+        """The columns that scrolling has put between the sheet's edges."""
+        first, last, count = self.logicalIndexAt(0), self.logicalIndexAt(self.width() - 1), len(self._sheet.headings)
+        return range(max(first, 0), min(count, self.count() if last < 0 else last + 1))
 
     def section_at(self, x: int) -> int:
         """The column that is seen at a position, or -1."""
@@ -90,7 +98,7 @@ class ColumnHeader(QHeaderView):
         painter.setPen(theme.colours["line"])
         painter.drawLine(area.topRight(), area.bottomRight())
         painter.drawLine(area.bottomLeft(), area.bottomRight())
-        lines, metrics = self._lines(heading)
+        (lines, widest), metrics = self._lay_out(heading), QFontMetrics(self._fonts[0])
         arrow = _ARROW if heading.sorted else 0
         inner = area.adjusted(PADDING + arrow * heading.right, 0, -PADDING - arrow * (not heading.right), 0)
         top = (area.height() - len(lines) * metrics.height()) // 2
@@ -101,9 +109,10 @@ class ColumnHeader(QHeaderView):
             ink = "text" if strong else "accent" if is_note and not line.startswith("Not used") else "muted"
             painter.setFont(self._fonts[strong])
             painter.setPen(theme.colours[ink])
-            text = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, inner.width() + 1)
+            if widest > inner.width():
+                line = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, inner.width() + 1)
             painter.drawText(
-                QRect(inner.left(), top + number * metrics.height(), inner.width(), metrics.height()), side, text
+                QRect(inner.left(), top + number * metrics.height(), inner.width(), metrics.height()), side, line
             )
         if heading.sorted:
             x, y, tip = (area.left() + 9 if heading.right else area.right() - 10), area.center().y(), 3 * heading.sorted

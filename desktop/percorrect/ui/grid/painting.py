@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPolygon, QStaticText, QTransform
+from PySide6.QtGui import QFontMetrics, QPainter, QPolygon, QRegion, QStaticText, QTransform
 
 from percorrect.formats.layout import is_value
 from percorrect.ui.controls import theme
@@ -48,10 +48,13 @@ class CellPainter:
             self._laid_out[key] = (static, width)
         return self._laid_out[key]
 
-    def column(self, painter: QPainter, looks: Sequence[Look], first: QRect, *, right: bool) -> int:
+    def column(self, painter: QPainter, looks: Sequence[Look], first: QRect, wanted: QRegion, *, right: bool) -> int:
         """Paint cells downwards from the one at `first`. Gives the width that a figure lacked room for, or 0."""
         colours = theme.colours
         left, top, width, height = first.left(), first.top(), first.width(), first.height()
+        wanted = wanted.intersected(QRect(left, top, width, height * len(looks)))
+        if wanted.isEmpty():
+            return 0
         y = top
         for fill, run in groupby(look.fill for look in looks):
             tall = height * sum(1 for _ in run)
@@ -61,6 +64,8 @@ class CellPainter:
         inset = (height - self.metrics[0].height()) // 2
         ink, bold, needed = "", None, 0
         for y, look in zip(range(top, top + height * len(looks), height), looks, strict=True):
+            if not wanted.intersects(QRect(left, y, width, height)):
+                continue
             if look.bar:
                 painter.fillRect(left, y + 3, max(1, round((width - 1) * look.bar)), height - 7, colours["bar"])
             if look.dot or look.mark:

@@ -1,7 +1,8 @@
 """A sheet on screen: fitted columns, a name column that stays in view, and a selection that follows its rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import groupby, zip_longest
 
 import numpy as np
 from PySide6.QtCore import (
@@ -15,7 +16,7 @@ from PySide6.QtCore import (
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QAccessible, QPainter, QPaintEvent, QPen, QRegion, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
 from percorrect.core.table import Ints
@@ -31,6 +32,8 @@ _SELECT = QItemSelectionModel.SelectionFlag
 _FITTED_ROWS, _WIDEST, _WIDEST_NAME, _NARROWEST_NAME = 24, 260, 340, 170
 # Columns beyond this many are as wide as their headings and first row.
 _FITTED_COLUMNS = 60
+# This many columns are fitted at a time, with a turn for the window in between.
+_FITTED_AT_ONCE = 100
 # On the Tasks sheet, the columns beyond this many hold much the same as those before.
 _FITTED_MODELS = 16
 # A selection that would fall into more pieces than this as rows move shrinks to the cursor.
@@ -58,6 +61,13 @@ class SheetView(QTableView):
         self._fitted: object = None
         self._by_hand: dict[str, int] = {}
         self._quiet = False
+        # The first column that is still to be fitted.
+        self._unfitted = 0
+        self._fitting = QTimer(self, singleShot=True, interval=0)
+        self._fitting.timeout.connect(self._fit_more)
+        # The looks of the columns in view, as they are painted or about to be, and what else their painting rests on.
+        self._looks: dict[int, Sequence[Look]] = {}
+        self._setting: object = None
         self.header = ColumnHeader(model, self)
         self.setHorizontalHeader(self.header)
         self._numbers = RowHeader(model, self)
@@ -164,8 +174,8 @@ class SheetView(QTableView):
             model.headings,
         )
         if state != self._fitted:
-            self._fitted = state
-            self._fit()
+            self._fitted, self._unfitted = state, 0
+            self._fit_more()
         if model.changes != changes:
             self.moved.emit()
 
@@ -185,21 +195,31 @@ class SheetView(QTableView):
         longest = sorted(looks, key=lambda look: len(look.text))[-3:]
         return max([self.header.width_for(model.headings[column]), *map(self._painter.width_for, longest)])
 
-    def _fit(self) -> None:
-        self._quiet = True
-        for column in range(len(self.sheet.headings)):
-            self.setColumnWidth(column, self.fitted_width(column))
-        self._quiet = False
+    def _fit_more(self, last: int = 0) -> None:
+        """Fit the next columns, at least as far as `last`."""
+        start, count = self._unfitted, len(self.sheet.headings)
+        self._unfitted = min(max(start + _FITTED_AT_ONCE, last + 1), count)
+        stretched = self._stretched()
+        quiet, self._quiet = self._quiet, True
+        for column in range(start, self._unfitted):
+            if column != stretched:
+                self.setColumnWidth(column, self.fitted_width(column))
+        self._quiet = quiet
         self._stretch_name()
+        if self._unfitted < count:
+            self._fitting.start()
+
+    def _stretched(self) -> int | None:
+        """The column that takes whatever room the others leave: the ranking's names, unless they were sized by hand."""
+        model = self.sheet
+        is_stretched = isinstance(model, RankingModel) and model.headings
+        return (
+            model.name_column if is_stretched and model.headings[model.name_column].title not in self._by_hand else None
+        )
 
     def _stretch_name(self) -> None:
-        """On the Ranking sheet, names take whatever room the figures leave."""
         model = self.sheet
-        if (
-            isinstance(model, RankingModel)
-            and model.headings
-            and model.headings[model.name_column].title not in self._by_hand
-        ):
+        if self._stretched() is not None:
             others = self.header.length() - self.columnWidth(model.name_column)
             quiet, self._quiet = self._quiet, True
             room = self.viewport().width() - others
@@ -261,6 +281,8 @@ class SheetView(QTableView):
     def scrollTo(
         self, index: Index, hint: QAbstractItemView.ScrollHint = QAbstractItemView.ScrollHint.EnsureVisible
     ) -> None:
+        if index.column() >= self._unfitted:
+            self._fit_more(index.column())
         bar, held = self.horizontalScrollBar(), held_columns(self.header, self.sheet)
         across = bar.value()
         super().scrollTo(index, hint)
@@ -269,38 +291,78 @@ class SheetView(QTableView):
         elif index.column() > max(held_columns(self.header, self.sheet), default=index.column()):
             bar.setValue(bar.value() - max(0, self._covered() - self.columnViewportPosition(index.column())))
 
+    def dataChanged(self, first: Index, last: Index, roles: Sequence[int] = ()) -> None:
+        # Qt tells screen readers, but would also repaint every cell.
+        if QAccessible.isActive():
+            super().dataChanged(first, last, roles)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Repaint the cells that look different. A step of the slider changes a few of them."""
+        before, setting, self._looks = self._looks, self._setting, {}
+        rows = self._rows_in_view() if self.isVisible() else range(0)
+        if not rows or setting != self._setting or not before:
+            self.viewport().update()
+            return
+        changed, held = QRegion(), held_columns(self.header, self.sheet)
+        for column in {*self.header.in_view(), *held}:
+            first = self._cell(rows.start, column, held.get(column))
+            pairs = zip_longest(self._column_looks(column, rows), before.get(column, ()))
+            for differs, run in groupby(now != old for now, old in pairs):
+                height = first.height() * len(list(run))
+                if differs:
+                    changed += QRect(first.left(), first.top(), first.width(), height)
+                first.translate(0, height)
+        self.viewport().update(changed)
+
+    def _rows_in_view(self) -> range:
+        """The looks that are kept are dropped if they were for other rows, or would be painted another way."""
+        model, first, rows = self.sheet, self.rowAt(0), range(0)
+        if first >= 0 and model.headings:
+            room = self.viewport().height() - self.rowViewportPosition(first)
+            rows = range(first, min(model.rowCount(), first + room // self.verticalHeader().defaultSectionSize() + 1))
+        setting = (rows, model.headings, self._reasons(rows), theme.colours["base"].rgb())
+        if setting != self._setting:
+            self._setting, self._looks = setting, {}
+        return rows
+
+    def _reasons(self, rows: range) -> dict[int, str]:
+        """Why each of these rows is not ranked, where it is not."""
+        model = self.sheet
+        if not isinstance(model, RankingModel):
+            return {}
+        return {row: reason for row in rows if row >= len(model.report.ranking.order) and (reason := model.reason(row))}
+
+    def _column_looks(self, column: int, rows: range) -> Sequence[Look]:
+        if column not in self._looks:
+            self._looks[column] = self.sheet.looks(column, rows)
+        return self._looks[column]
+
+    def _cell(self, row: int, column: int, held_at: int | None = None) -> QRect:
+        left = self.columnViewportPosition(column) if held_at is None else held_at
+        return QRect(left, self.rowViewportPosition(row), self.columnWidth(column), self.rowHeight(row))
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        model, viewport = self.sheet, self.viewport().rect()
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), theme.colours["base"])
-            if (first := self.rowAt(0)) < 0 or not model.headings:
+            if not (rows := self._rows_in_view()):
                 return
-            height = self.verticalHeader().defaultSectionSize()
-            top = self.rowViewportPosition(first)
-            rows = range(first, min(model.rowCount(), first + (viewport.height() - top) // height + 1))
-            cells = [
-                QRect(self.columnViewportPosition(c), top, self.columnWidth(c), height)
-                for c in range(len(model.headings))
-            ]
-            visible = [
-                column for column, cell in enumerate(cells) if cell.right() >= 0 and cell.left() <= viewport.right()
-            ]
-            self._paint_columns(painter, rows, cells, visible)
-            if held := held_columns(self.header, model):
-                for column, left in held.items():
-                    cells[column].moveLeft(left)
-                painter.setClipRect(0, 0, self._covered(), viewport.height())
-                self._paint_columns(painter, rows, cells, list(held))
-                painter.fillRect(self._covered() - 1, 0, 1, top + len(rows) * height, theme.colours["edge"])
+            cells = {column: self._cell(rows.start, column) for column in self.header.in_view()}
+            self._paint_columns(painter, event.region(), rows, cells)
+            if held := held_columns(self.header, self.sheet):
+                cells = {column: self._cell(rows.start, column, left) for column, left in held.items()}
+                self._paint_columns(painter, event.region(), rows, cells)
+                bottom = self._cell(rows[-1], 0).bottom() + 1
+                painter.fillRect(self._covered() - 1, 0, 1, bottom, theme.colours["edge"])
 
-    def _paint_columns(self, painter: QPainter, rows: range, cells: list[QRect], columns: list[int]) -> None:
-        """`cells` holds each column's rectangle in the first of the rows."""
-        if not columns:
+    def _paint_columns(self, painter: QPainter, wanted: QRegion, rows: range, cells: dict[int, QRect]) -> None:
+        """`cells` holds each of some neighbouring columns' rectangle in the first of the rows."""
+        if not cells:
             return
-        model, colours, height = self.sheet, theme.colours, cells[0].height()
-        for column in columns:
-            heading = model.headings[column]
-            needed = self._painter.column(painter, model.looks(column, rows), cells[column], right=heading.right)
+        model, colours, columns, height = self.sheet, theme.colours, list(cells), self.rowHeight(rows.start)
+        for column, first in cells.items():
+            heading, looks = model.headings[column], self._column_looks(column, rows)
+            needed = self._painter.column(painter, looks, first, wanted, right=heading.right)
             if needed and heading.title not in self._by_hand:
                 QTimer.singleShot(0, self, partial(self._widen, column, needed))
 
@@ -309,16 +371,13 @@ class SheetView(QTableView):
             top, bottom = max(top, rows.start - 1), min(bottom, rows.stop)
             return across.adjusted(0, (top - rows.start) * height, 0, (bottom - rows.start) * height)
 
-        if isinstance(model, RankingModel) and not model.report.field.is_ranked.all():
-            covered = self._covered()
+        if isinstance(model, RankingModel) and (reasons := self._reasons(rows)):
+            uncovered = self.viewport().rect().adjusted(self._covered(), -height, 0, height)
             start = len(model.outputs) - next((n for n, o in enumerate(reversed(model.outputs)) if o.source), 0)
-            for row in rows if start <= columns[-1] else ():
-                if reason := model.reason(row):
-                    spanned = area(row, row, start, len(cells) - 1).intersected(
-                        self.viewport().rect().adjusted(covered, -height, 0, height)
-                    )
-                    self._painter.column(painter, [Look(reason, "muted", "computed")], spanned, right=False)
-        whole = area(rows.start, rows.stop - 1, 0, len(cells) - 1)
+            for row, reason in reasons.items() if start <= columns[-1] else ():
+                spanned = area(row, row, start, columns[-1]).intersected(uncovered)
+                self._painter.column(painter, [Look(reason, "muted", "computed")], spanned, wanted, right=False)
+        whole = area(rows.start, rows.stop - 1, columns[0], columns[-1])
         for y in range(whole.top() + height - 1, whole.bottom() + 1, height):
             painter.fillRect(whole.left(), y, whole.width(), 1, colours["grid"])
         for part in self._ranges():
@@ -330,7 +389,7 @@ class SheetView(QTableView):
             ):
                 painter.fillRect(area(part.top(), part.bottom(), part.left(), part.right()), colours["selection"])
         current = self.currentIndex()
-        if current.row() in rows and current.column() in columns and self.selectionModel().hasSelection():
+        if current.row() in rows and current.column() in cells and self.selectionModel().hasSelection():
             painter.setPen(QPen(colours["accent" if self.hasFocus() else "faint"], 2, j=Qt.PenJoinStyle.MiterJoin))
             painter.drawRect(
                 area(current.row(), current.row(), current.column(), current.column()).adjusted(1, 1, -2, -2)

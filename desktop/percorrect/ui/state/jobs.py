@@ -7,13 +7,18 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
 from percorrect.core import progress
 from percorrect.core.errors import InputError
 
 # A job on no more cells than this is waited for, but no longer than these seconds.
 _FEW_CELLS, _PATIENCE = 30_000, 0.04
+
+
+def is_few(cells: int) -> bool:
+    """Whether work on this many cells is likely to be done within a frame or two."""
+    return cells <= _FEW_CELLS
 
 
 class Lane(QObject):
@@ -41,15 +46,18 @@ class Lane(QObject):
     def start(self, step: str, work: Callable[[], Any], done: Callable[[Any], object] = lambda _: None) -> None:
         """Do `work` in the background, and give its result to `done` on the UI thread."""
         self._job = job = object()
-        thread = threading.Thread(target=self._run, args=(job, work, done), daemon=True)
-        self._threads = [*(other for other in self._threads if other.is_alive()), thread]
         self.stepped.emit(step)
-        thread.start()
+        self._launch(job, work, done)
+
+    def start_after(self, milliseconds: int, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
+        """The same after a pause, in which another job can take its place at no cost. It is not to be waited for."""
+        self._job = job = object()
+        QTimer.singleShot(milliseconds, self, partial(self._launch, job, work, done))
 
     def run(self, step: str, work: Callable[[], Any], done: Callable[[Any], object], *, cells: int) -> None:
         """The same, but work on few cells is given a moment to land before this returns, so it is painted once."""
         self.start(step, work, done)
-        if cells <= _FEW_CELLS:
+        if is_few(cells):
             self._await(_PATIENCE)
 
     def finish(self) -> None:
@@ -71,6 +79,12 @@ class Lane(QObject):
         """Block until no job is running."""
         for thread in self._threads:
             thread.join()
+
+    def _launch(self, job: object, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
+        if job is self._job:
+            thread = threading.Thread(target=self._run, args=(job, work, done), daemon=True)
+            self._threads = [*(other for other in self._threads if other.is_alive()), thread]
+            thread.start()
 
     def _run(self, job: object, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
         told = 0.0

@@ -1,6 +1,5 @@
 """The open document, its history, and the report that the window shows."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,15 +8,16 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from percorrect.catalog.analysis import Analysis, analyse, is_alike
-from percorrect.core import progress
 from percorrect.core.atomic import Stamp
 from percorrect.core.errors import InputError
 from percorrect.document.value import Change, Document
-from percorrect.economics.field import Field
 from percorrect.report import columns
 from percorrect.report.colours import Palette
 from percorrect.report.report import Report
-from percorrect.ui.state.jobs import Lane
+from percorrect.ui.state.jobs import Lane, is_few
+
+# The draws wait this long, so that the ranking is painted first and no step of a drag competes with them.
+_DRAW_AFTER_MS = 60
 
 
 @dataclass
@@ -43,13 +43,6 @@ def prepared(document: Document, previous: Analysis | None = None) -> Analysis:
     _ = report.ranking.bands, report.field.ties_most_accurate, report.field.accuracy_rank, report.cost_unit
     columns.available(report)
     return replace(report.analysis, document=document)
-
-
-def _draw(field: Field) -> object:
-    # The ranking is painted first, and a change that follows at once cancels this.
-    time.sleep(0.03)
-    progress.report("")
-    return field.draws
 
 
 class Store(QObject):
@@ -173,15 +166,20 @@ class Store(QObject):
         self.edited.emit()
 
     def _go(self, steps: tuple[_Step, ...], at: int, ready: Analysis | None = None) -> None:
+        # A gesture's later steps only reweigh or filter what its first had read, which is quicker than a handover.
+        goes_on = self._gesture is not None and at == self._at and not self.reading.busy
         self._steps, self._at, self._gesture = steps, at, None
         document, known = self.document, ready or self.report.analysis
         self.edited.emit()
-        if known.fits(document):
+        cells = sum(len(own.sheet.cells) * len(own.sheet.cells.columns) for own in document.sources)
+        if known.fits(document) or (goes_on and is_few(cells)):
             self.reading.cancel()
-            self._show(known)
+            try:
+                self._show(known)
+            except InputError as error:
+                self._refuse(str(error))
         elif not (self.reading.busy and is_alike(self._pending, document)):
             self._pending = document
-            cells = sum(len(own.sheet.cells) * len(own.sheet.cells.columns) for own in document.sources)
             self.reading.run("Updating the ranking", lambda: prepared(document, known), self._show, cells=cells)
 
     def _show(self, known: Analysis) -> None:
@@ -189,7 +187,7 @@ class Store(QObject):
         self.report, self._shown = Report(self.document, known, palette=self._palette), (self._steps, self._at)
         self.changed.emit()
         if (field := self.report.field) is not before:
-            self.drawing.start("", partial(_draw, field), lambda _: self.drawn.emit())
+            self.drawing.start_after(_DRAW_AFTER_MS, lambda: field.draws, lambda _: self.drawn.emit())
 
     def _refuse(self, message: str) -> None:
         self.cancel()
