@@ -1,14 +1,14 @@
 """Placing labels so that none overlaps another."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
-from percorrect.core.table import Floats
+from percorrect.core.table import Floats, Mask
 from percorrect.ui.controls import theme
 from percorrect.ui.controls.widgets import fit_name
 
@@ -43,13 +43,14 @@ def place(labels: Sequence[Label], bounds: QRectF, marks: Floats, weights: Float
         # A shortened name beside its point reads better than a whole one far from it.
         for cut, text in enumerate(dict.fromkeys(fit_name(label.text, metrics, int(widest * own)) for own in _WIDTHS)):
             half = np.array([metrics.horizontalAdvance(text) + _KEY + 3, metrics.height()]) / 2
-            centres, cost = _places(label.anchor, half, bounds)
-            hidden = _overlaps(centres, half, marks, reach)
-            cost += hidden @ weights + cut * _CUT_COST
+            across, down, cost = _places(label.anchor, half, bounds)
+            hiding = _overlaps(across, down, marks, half + reach)
+            cost += hiding(weights) + cut * _CUT_COST
             # Only the most important label is worth a hidden point, and only if it fits nowhere else.
-            cost[hidden[:, weights >= POINT].any(axis=1)] += 1e6 if label is labels[0] else np.inf
-            cost[_overlaps(centres, half, taken[:, :2], taken[:, 2:]).any(axis=1)] = np.inf
-            options.append((cost.min(), text, centres[cost.argmin()], half))
+            cost[hiding(weights >= POINT) > 0] += 1e6 if label is labels[0] else np.inf
+            cost[_overlaps(across, down, taken[:, :2], half + taken[:, 2:])(np.ones(len(taken))) > 0] = np.inf
+            row, column = divmod(int(cost.argmin()), len(across))
+            options.append((cost.min(), text, np.array([across[column], down[row]]), half))
             if cost.min() < (cut + 1) * _CUT_COST:
                 break
         lowest, text, centre, half = min(options, key=lambda option: option[0])
@@ -59,22 +60,21 @@ def place(labels: Sequence[Label], bounds: QRectF, marks: Floats, weights: Float
     return placed
 
 
-def _places(anchor: QPointF, half: Floats, bounds: QRectF) -> tuple[Floats, Floats]:
-    """The centres that a label of this half size could have, and what the distance of each costs."""
+def _places(anchor: QPointF, half: Floats, bounds: QRectF) -> tuple[Floats, Floats, Floats]:
+    """The grid of centres that a label of this half size could have, and what the distance of each costs."""
     x, y = anchor.x(), anchor.y()
     across = np.clip(x + _SHIFTS * (half[0] + _GAP), bounds.left() + half[0], bounds.right() - half[0])
     down = np.clip(y + _RISES, bounds.top() + half[1], bounds.bottom() - half[1])
-    centres = np.array([(left, top) for top in down for left in across])
-    distance = np.hypot(*np.maximum(np.abs(centres - (x, y)) - half, 0).T)
-    return centres, np.maximum(distance - _GAP - 4, 0) / 25 + np.abs(centres[:, 1] - y) / 200
+    aside, rise = np.abs(across - x), np.abs(down - y)[:, None]
+    distance = np.hypot(np.maximum(aside - half[0], 0), np.maximum(rise - half[1], 0))
+    return across, down, np.maximum(distance - _GAP - 4, 0) / 25 + rise / 200
 
 
-def _overlaps(centres: Floats, half: Floats, others: Floats, reach: Floats | float) -> Floats:
-    """For each box and each other thing, 1 if they touch."""
-    limit = np.broadcast_to(half + reach, others.shape)
-    across, down = (np.abs(centres[:, axis, None] - others[:, axis]) < limit[:, axis] for axis in (0, 1))
-    touching: Floats = (across & down).astype(float)
-    return touching
+def _overlaps(across: Floats, down: Floats, others: Floats, reach: Floats) -> Callable[[Floats | Mask], Floats]:
+    """What adds up, for each centre of a grid, the weights of the other things that are within their reach of it."""
+    level = np.abs(down[:, None] - others[:, 1]) < reach[:, 1]
+    in_line = (np.abs(across - others[:, :1]) < reach[:, :1]).astype(float)
+    return lambda weights: (level * weights) @ in_line
 
 
 def paint(painter: QPainter, labels: Sequence[Label]) -> None:

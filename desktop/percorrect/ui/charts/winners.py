@@ -33,7 +33,8 @@ class WinnersChart(Chart):
 
     def show_report(self, report: Report, scale: Scale, selected: Ints) -> None:
         super().show_report(report, scale, selected)
-        self.update()
+        if not self._redraw.isActive():
+            self.update()
 
     def _mode(self) -> str:
         return COST if self.mode == CHANCE and not self.report.field.ready_draws else self.mode

@@ -87,12 +87,12 @@ class DataModel(SheetModel):
             last = arrangement.frozen
             self.frozen = range(columns.index(last) + 1) if last is not None and last in columns else None
 
-        first = tuple(grid.ids[:8].tolist())
+        first = grid.ids[:8].tolist()
         headings = [self._heading(source, grid.cells, first, own, arrangement) for own in columns if source]
         self._swap(len(rows) + 1 if source else 0, headings, swap)
 
     def _heading(
-        self, source: Interpretation, cells: Cells, first: tuple[int, ...], column: int, arrangement: Arrangement
+        self, source: Interpretation, cells: Cells, first: list[int], column: int, arrangement: Arrangement
     ) -> Heading:
         role, fate = source.role_of(column) or Role.IGNORE, self.fates.get(column, Fate.WHOLE)
         is_calculated = column in cells.formulas
@@ -241,12 +241,10 @@ class DataModel(SheetModel):
         return lambda: np.flatnonzero(np.column_stack(list(map(has_text, columns))))
 
 
-def _has_figures(cells: Cells, rows: tuple[int, ...], column: int) -> bool:
-    """Whether most of these cells are figures, where they are filled."""
-
-    def judge() -> bool:
-        texts = [cells.text(row, column) for row in rows]
-        return sum(map(is_value, texts)) > sum(map(bool, texts)) / 2
-
-    is_as_it_came = column < len(cells.table.columns) and column not in cells.edits
-    return cells.table.columns[column].memo(("figures", rows), judge) if is_as_it_came else judge()
+def _has_figures(cells: Cells, first: list[int], column: int) -> bool:
+    """Whether a column holds mostly figures, going by its `first` rows if it has been edited."""
+    if column < len(cells.table.columns) and column not in cells.edits:
+        texts = cells.table.columns[column].sample[:8]
+    else:
+        texts = [cells.text(row, column) for row in first]
+    return sum(map(is_value, texts)) > sum(map(bool, texts)) / 2

@@ -47,6 +47,7 @@ class RankingModel(SheetModel):
         self._layout: tuple[object, list[Output]] = (None, [])
         self._alphabet: tuple[object, Floats] = (None, np.empty(0))
         self._ranked_by = columns.ALL_IN
+        self._chosen: int | None = None
         self._left_out: list[Output] = []
         # While a large table is being read again: the rows added since, by id, and each source's latest cells.
         self._added: list[int] = []
@@ -64,8 +65,8 @@ class RankingModel(SheetModel):
         )
         headings = [
             Heading(
-                output.heading(report),
-                f"{output.heading(report)}\n{output.explanation}",
+                title := output.heading(report),
+                f"{title}\n{output.explanation}",
                 right=output.kind is not Kind.TEXT,
                 sorted=(output.key == sort_key) * (-1 if descending else 1),
             )
@@ -80,6 +81,7 @@ class RankingModel(SheetModel):
             latest = ((own, edits.latest_cells(document, own)) for own in report.sources)
             self._latest = {own.index: cells for own, cells in latest if cells is not own.grid.cells}
             self._colours, self._ranked_by = {} if report.questions else winner_colours(report), ranked_by
+            self._chosen = recommended(report)
             self.name_column = outputs.index(columns.NAME)
             by_rank = sort_key == ranked_by.key and not descending
             self.order = report.rows if by_rank else self._sorted(columns.BY_KEY[sort_key], descending)
@@ -171,7 +173,6 @@ class RankingModel(SheetModel):
             for own in report.sources
             if output.source
         )
-        chosen = recommended(report)
         is_guess, is_money = bool(report.questions), output.kind is Kind.MONEY
         looks = []
         for row, value, ranked in cells:
@@ -188,7 +189,7 @@ class RankingModel(SheetModel):
                 Look(
                     f"{text}  (today)" if is_name and row == report.ranking.baseline else text,
                     "faint" if is_guess else "muted" if worded or not ranked or output is columns.RANK else "text",
-                    "winner" if row == chosen else fill,
+                    "winner" if row == self._chosen else fill,
                     ranks_by,
                     min(1, value / longest) if longest and ranked and not is_guess else 0,
                     (self._colours.get(row) or theme.colours["dot" if ranked else "grid"]) if is_name else None,

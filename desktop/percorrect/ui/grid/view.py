@@ -33,7 +33,7 @@ _FITTED_ROWS, _WIDEST, _WIDEST_NAME, _NARROWEST_NAME = 24, 260, 340, 170
 # Columns beyond this many are as wide as their headings and first row.
 _FITTED_COLUMNS = 60
 # This many columns are fitted at a time, with a turn for the window in between.
-_FITTED_AT_ONCE = 100
+_FITTED_AT_ONCE = 30
 # On the Tasks sheet, the columns beyond this many hold much the same as those before.
 _FITTED_MODELS = 16
 # A selection that would fall into more pieces than this as rows move shrinks to the cursor.
@@ -241,7 +241,8 @@ class SheetView(QTableView):
     def _resized(self, column: int, _: int, width: int) -> None:
         if not self._quiet and column < len(self.sheet.headings):
             self._by_hand[self.sheet.headings[column].title] = width
-        self.viewport().update()
+        if column <= self.header.in_view().stop:
+            self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
