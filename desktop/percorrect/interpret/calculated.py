@@ -135,9 +135,9 @@ class Calculator:
         ):
             number = outcomes.read_scores(cells)
             return Values(number, sign + FLAG, cells.filled & np.isnan(number), text=cells)
-        rows = np.flatnonzero(
-            cells.test("match_substring_regex", _FIGURE) & ~cells.test("match_substring_regex", _DATE)
-        )
+        codes, distinct = cells.coded
+        is_figure = distinct.test("match_substring_regex", _FIGURE) & ~distinct.test("match_substring_regex", _DATE)
+        rows = np.flatnonzero(is_figure[codes])
         found = numbers.read_numbers(cells.take(rows), self._mark(column))
         number[rows], sign[rows] = _amounts(found, self._cells.text(HEADER, column))
         is_word = cells.filled & np.isnan(number)

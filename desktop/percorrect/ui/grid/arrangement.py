@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from percorrect.core.table import Column, Floats, Ints
+from percorrect.core.table import Column, Floats, Ints, Mask
 from percorrect.ui.grid.model import positions
 
 
@@ -43,9 +43,19 @@ class Arrangement:
 
 def sorted_rows(numbers: Floats, texts: Column | None, direction: int) -> Ints:
     """Positions in order: numbers, then words whatever their letter case, and blanks last whichever way it goes."""
-    blank = np.isnan(numbers)
-    if texts is None or not (worded := blank & texts.filled).any():
-        return np.argsort(numbers * direction, kind="stable")
-    codes, distinct = texts.coded
-    alphabet = np.where(worded, distinct.apply("utf8_lower").measure("rank")[codes], np.nan)
-    return np.lexsort((alphabet * direction, numbers * direction))
+    known, places = ~np.isnan(numbers), np.full(len(numbers), 2 * len(numbers) + 1)
+    places[known] = np.unique(numbers[known] * direction, return_inverse=True)[1]
+    if texts is not None and (worded := ~known & texts.filled).any():
+        codes, distinct = texts.coded
+        alphabet = distinct.apply("utf8_lower").measure("rank")
+        places[worded] = len(numbers) + (alphabet if direction > 0 else len(alphabet) + 1 - alphabet)[codes[worded]]
+    # With its position in each key's low half, equals keep their order at a fraction of a stable sort's cost.
+    return np.sort(places << 32 | np.arange(len(places))) & 0xFFFFFFFF
+
+
+def containing(cells: Column, text: str) -> Mask:
+    """Which cells have some text in them, whatever its letter case."""
+    if text.isascii():
+        # Arrow ignores case with a regular expression, which is several times slower.
+        return cells.apply("ascii_lower").test("match_substring", text.lower())
+    return cells.test("match_substring", text, ignore_case=True)

@@ -22,7 +22,7 @@ from percorrect.interpret.source import Interpretation
 from percorrect.interpret.values import formulas
 from percorrect.interpret.values.vectors import FLAG, SIGNS, Values
 from percorrect.report import wording
-from percorrect.ui.grid.arrangement import Arrangement, sorted_rows
+from percorrect.ui.grid.arrangement import Arrangement, containing, sorted_rows
 from percorrect.ui.grid.model import Amounts, Heading, Look, SheetModel, edit_note
 from percorrect.ui.state.store import Store
 
@@ -236,7 +236,7 @@ class DataModel(SheetModel):
 
         def has_text(column: int) -> Mask:
             progress.report("Finding")
-            return grid.column(column).test("match_substring", text, ignore_case=True)[rows]
+            return containing(grid.column(column), text)[rows]
 
         return lambda: np.flatnonzero(np.column_stack(list(map(has_text, columns))))
 

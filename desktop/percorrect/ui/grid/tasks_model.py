@@ -14,7 +14,7 @@ from percorrect.document.value import Change, Document
 from percorrect.edits.cells import Block
 from percorrect.report.report import Report
 from percorrect.report.tasks import Show, Tasks, has_tasks
-from percorrect.ui.grid.arrangement import sorted_rows
+from percorrect.ui.grid.arrangement import containing, sorted_rows
 from percorrect.ui.grid.model import Amounts, Heading, Look, SheetModel
 from percorrect.ui.state.store import Store
 
@@ -161,7 +161,7 @@ class TasksModel(SheetModel):
         labelled = [(place, key) for place, key in enumerate(self.keys) if key in (_TASK, _CATEGORY)]
 
         def cells(place: int, key: Key) -> Ints:
-            found = _labels(tasks, key, order).test("match_substring", text, ignore_case=True)
+            found = containing(_labels(tasks, key, order), text)
             return np.flatnonzero(found) * width + place
 
         return lambda: np.sort(np.concatenate([cells(*own) for own in labelled]))

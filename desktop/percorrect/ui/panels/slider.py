@@ -30,6 +30,7 @@ class BandSlider(QSlider):
         self.setSingleStep(_STEPS // 100)
         self.setPageStep(_STEPS // 20)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.valueChanged.connect(lambda step: self.moved.emit(self.scale.amount(step / _STEPS)))
 
