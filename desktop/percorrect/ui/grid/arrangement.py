@@ -41,16 +41,21 @@ class Arrangement:
             self.order = np.insert(others, np.append(np.flatnonzero(others == before), len(others))[0], fresh)
 
 
-def sorted_rows(numbers: Floats, texts: Column | None, direction: int) -> Ints:
-    """Positions in order: numbers, then words whatever their letter case, and blanks last whichever way it goes."""
+def sorted_rows(numbers: Floats, texts: Column | None, direction: int, among: Ints | None = None) -> Ints:
+    """Positions in order: numbers, then words whatever their letter case, and blanks last whichever way it goes.
+
+    Equals keep the order that they have in `among`, or else their own.
+    """
     known, places = ~np.isnan(numbers), np.full(len(numbers), 2 * len(numbers) + 1)
     places[known] = np.unique(numbers[known] * direction, return_inverse=True)[1]
     if texts is not None and (worded := ~known & texts.filled).any():
         codes, distinct = texts.coded
         alphabet = distinct.apply("utf8_lower").measure("rank")
         places[worded] = len(numbers) + (alphabet if direction > 0 else len(alphabet) + 1 - alphabet)[codes[worded]]
-    # With its position in each key's low half, equals keep their order at a fraction of a stable sort's cost.
-    return np.sort(places << 32 | np.arange(len(places))) & 0xFFFFFFFF
+    among = np.arange(len(places)) if among is None else among
+    # With its position in each key's low half, a plain sort does a stable one's work in a fraction of the time.
+    order: Ints = np.sort(places[among] << 32 | np.arange(len(among))) & 0xFFFFFFFF
+    return among[order]
 
 
 def containing(cells: Column, text: str) -> Mask:

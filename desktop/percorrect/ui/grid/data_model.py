@@ -74,7 +74,8 @@ class DataModel(SheetModel):
         if source is self.source and grid is self.grid and self._is_arranged:
             return
         arrangement = self._arrangements.setdefault(grid.cells.table, Arrangement())
-        rows = arrangement.rows(grid.ids)
+        has_same_rows = grid.cells.table is self.grid.cells.table and grid.cells.rows == self.grid.cells.rows
+        rows = self.rows if has_same_rows and self._is_arranged else arrangement.rows(grid.ids)
         columns = [column for column in grid.titles if column not in arrangement.hidden] or list(grid.titles)
         if source is not self.source:
             self.fates = saving.fates(self.report.document, source) if source else {}
@@ -192,13 +193,12 @@ class DataModel(SheetModel):
 
     def sorter(self, column: int, direction: int) -> Callable[[], Ints]:
         """A function, safe on any thread, that gives the rows' ids in a column's order. Equals keep their order."""
-        grid, rows = self.grid, Arrangement(order=self.arrangement.order).rows(self.grid.ids)
+        grid, before = self.grid, Arrangement(order=self.arrangement.order)
         read = self._reader(column, np.arange(len(grid)))
 
         def order() -> Ints:
-            values = read()
-            texts = values.text.take(rows) if values.text and values.is_word.any() else None
-            return grid.ids[rows[sorted_rows(values.number[rows], texts, direction)]]
+            values, rows = read(), before.rows(grid.ids)
+            return grid.ids[sorted_rows(values.number, values.text if values.is_word.any() else None, direction, rows)]
 
         return order
 

@@ -1,6 +1,7 @@
 """Painting a sheet in one pass. A delegate would cost several calls between Qt and Python for every cell."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from PySide6.QtCore import QPoint, QRect, Qt
@@ -24,29 +25,30 @@ class CellPainter:
         self.fonts = (theme.font(zoom), theme.font(zoom, bold=True))
         self.metrics = tuple(map(QFontMetrics, self.fonts))
         self._no_room = QStaticText("###")
-        self._laid_out: dict[tuple[str, bool, int, bool, bool], tuple[QStaticText, int]] = {}
+        self._text = lru_cache(_MOST_CACHED)(self._lay_out)
 
     def width_for(self, look: Look) -> int:
         """The width that shows a cell whole."""
         return self.metrics[look.bold].horizontalAdvance(look.text[:80]) + 2 * PADDING + 2 + (DOT if look.dot else 0)
 
-    def _text(self, text: str, bold: bool, room: int, right: bool, is_name: bool) -> tuple[QStaticText, int]:
-        key = (text, bold, room, right, is_name)
-        if key not in self._laid_out:
-            if len(self._laid_out) > _MOST_CACHED:
-                self._laid_out.clear()
-            metrics, line = self.metrics[bold], " ".join(text[:300].splitlines())
-            if (width := metrics.horizontalAdvance(line)) > room:
-                # A figure with digits missing would be a wrong figure.
-                if right and is_value(line):
-                    return self._no_room, metrics.horizontalAdvance(self._no_room.text())
-                line = fit_name(line, metrics, room) if is_name else metrics.elidedText(line, _CUT_END, room)
-                width = metrics.horizontalAdvance(line)
-            static = QStaticText(line)
-            static.setTextFormat(Qt.TextFormat.PlainText)
-            static.prepare(QTransform(), self.fonts[bold])
-            self._laid_out[key] = (static, width)
-        return self._laid_out[key]
+    def _lay_out(self, text: str, bold: bool, room: int, right: bool, is_name: bool) -> tuple[QStaticText, int]:
+        metrics, line = self.metrics[bold], " ".join(text[:300].splitlines())
+        static, width = self._prepared(line, bold)
+        if width <= room:
+            return static, width
+        # A figure with digits missing would be a wrong figure.
+        if right and is_value(line):
+            return self._no_room, metrics.horizontalAdvance(self._no_room.text())
+        return self._prepared(
+            fit_name(line, metrics, room) if is_name else metrics.elidedText(line, _CUT_END, room), bold
+        )
+
+    def _prepared(self, line: str, bold: bool) -> tuple[QStaticText, int]:
+        static = QStaticText()
+        static.setTextFormat(Qt.TextFormat.PlainText)
+        static.setText(line)
+        static.prepare(QTransform(), self.fonts[bold])
+        return static, round(static.size().width())
 
     def column(self, painter: QPainter, looks: Sequence[Look], first: QRect, wanted: QRegion, *, right: bool) -> int:
         """Paint cells downwards from the one at `first`. Gives the width that a figure lacked room for, or 0."""

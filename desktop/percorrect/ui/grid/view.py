@@ -284,6 +284,7 @@ class SheetView(QTableView):
     ) -> None:
         if index.column() >= self._unfitted:
             self._fit_more(index.column())
+            self.updateGeometries()
         bar, held = self.horizontalScrollBar(), held_columns(self.header, self.sheet)
         across = bar.value()
         super().scrollTo(index, hint)

@@ -77,6 +77,7 @@ class Status(QObject):
     def _stepped(self, cancel: Callable[[], None], step: str) -> None:
         self._steps = {other: text for other, text in (self._steps | {cancel: step}).items() if text}
         if not self._steps or self.cancel.isVisible():
+            self._timer.stop()
             self._refresh()
         elif not self._timer.isActive():
             self._timer.start()

@@ -39,10 +39,12 @@ class _Step:
 
 def prepared(document: Document, previous: Analysis | None = None) -> Analysis:
     """An analysis with the work done that its first showing would otherwise wait for."""
-    report = Report(document, analyse(document, previous))
-    _ = report.ranking.bands, report.field.ties_most_accurate, report.field.accuracy_rank, report.cost_unit
-    columns.available(report)
-    return replace(report.analysis, document=document)
+    report = Report(document, replace(analyse(document, previous), document=document))
+    _ = report.ranking.bands, report.field.interval, report.cost_unit
+    for output in columns.first_view(report):
+        if not output.assumes:
+            output.values(report)
+    return report.analysis
 
 
 class Store(QObject):
