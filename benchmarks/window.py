@@ -189,6 +189,7 @@ def estimate(path):
         change = partial(controller.store.change, "Tokens", lambda d, own=tokens: d.with_workload(tokens=own))
         bench.time(name, change)
     assert controller.store.report.is_estimated.all()
+    bench.drag("slider, with estimates", 300)
 
 
 def update(path, newer):

@@ -13,10 +13,16 @@ from PySide6.QtWidgets import QApplication
 
 from percorrect.core.table import Column
 from percorrect.document import editing
+from percorrect.loading import files
+from percorrect.loading.samples import samples
+from percorrect.report import columns
+from percorrect.report.column import Kind
+from percorrect.report.report import Report
 from percorrect.ui.controls import theme
 from percorrect.ui.grid.arrangement import containing, sorted_rows
 from percorrect.ui.shell import clipboard
 from percorrect.ui.state import jobs, store
+from percorrect.ui.state.values import values_of
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
@@ -160,6 +166,17 @@ def test_a_sort_has_numbers_then_words_then_blanks_and_keeps_equals_in_order(cel
 @pytest.mark.parametrize(("text", "found"), [("gPt", [0, 1]), ("éCO", [2]), (".", [1])])
 def test_find_ignores_letter_case_in_any_script(text, found):
     assert np.flatnonzero(containing(Column.of(["GPT", "gpt-4.1", "Éco"]), text)).tolist() == found
+
+
+@pytest.mark.parametrize("sample", samples(), ids=lambda sample: sample.title)
+def test_the_words_that_are_kept_hold_under_other_assumptions(sample):
+    first = Report(files.open_sample(sample))
+    document = first.document.with_workload(wrong_cost=7.0, basis="task", confidence=0.5, volume=1e4, review_cost=0.1)
+    second = Report(document.with_terms(baseline=first.analysis.model(0, alone=True)), first.analysis)
+    assert second.field is first.field
+    for output in (own for own in columns.available(second) if own.kind is Kind.TEXT):
+        values_of(output, first)
+        assert values_of(output, second).tolist() == output.values(second).tolist(), output.key
 
 
 def test_the_first_view_loads_no_dialog():

@@ -7,6 +7,7 @@ from PySide6.QtGui import QPen
 from percorrect.report import columns
 from percorrect.ui.charts.chart import Chart, log_money_ticks, percent_ticks
 from percorrect.ui.controls import theme
+from percorrect.ui.state.values import values_of
 
 _MOST_DOTS, _MOST_NAMES, _ALL_NAMED = 400, 12, 6
 
@@ -66,6 +67,6 @@ class FrontierChart(Chart):
         report = self.report
         shown = [o for o in columns.first_view(report) if o is not columns.NAME and o is not columns.RANK][:4]
         lines = [
-            f"{output.heading(report)}: {output.text(report, row, output.values(report)[row])}" for output in shown
+            f"{output.heading(report)}: {output.text(report, row, values_of(output, report)[row])}" for output in shown
         ]
         return "\n".join([f"{report.ranking.rank[row]:.0f}. {report.name(row)}", *lines])

@@ -244,7 +244,10 @@ class DataModel(SheetModel):
 def _has_figures(cells: Cells, first: list[int], column: int) -> bool:
     """Whether a column holds mostly figures, going by its `first` rows if it has been edited."""
     if column < len(cells.table.columns) and column not in cells.edits:
-        texts = cells.table.columns[column].sample[:8]
-    else:
-        texts = [cells.text(row, column) for row in first]
+        own = cells.table.columns[column]
+        return own.memo("mostly figures", lambda: _are_figures(own.sample[:5]))
+    return _are_figures([cells.text(row, column) for row in first])
+
+
+def _are_figures(texts: list[str]) -> bool:
     return sum(map(is_value, texts)) > sum(map(bool, texts)) / 2

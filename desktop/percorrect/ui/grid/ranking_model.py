@@ -27,6 +27,7 @@ from percorrect.ui.controls import theme
 from percorrect.ui.controls.scale import winner_colours
 from percorrect.ui.grid.model import Amounts, Heading, Look, SheetModel, edit_note, positions
 from percorrect.ui.state.store import Store
+from percorrect.ui.state.values import values_of
 
 _BAR_ROWS = 20
 _MOST_FOLLOWED = 20
@@ -141,7 +142,7 @@ class RankingModel(SheetModel):
         if output is columns.CHANCE_BEST and not self.report.field.has_drawn:
             return np.full(len(self.report.candidates), np.nan)
         if output.key not in self._values:
-            self._values[output.key] = output.values(self.report)
+            self._values[output.key] = values_of(output, self.report)
         return self._values[output.key]
 
     def _sorted(self, output: Output, descending: bool) -> Ints:

@@ -15,6 +15,7 @@ from percorrect.report import columns
 from percorrect.report.colours import Palette
 from percorrect.report.report import Report
 from percorrect.ui.state.jobs import Lane, is_few
+from percorrect.ui.state.values import values_of
 
 # The draws wait this long, so that the ranking is painted first and no step of a drag competes with them.
 _DRAW_AFTER_MS = 60
@@ -43,7 +44,7 @@ def prepared(document: Document, previous: Analysis | None = None) -> Analysis:
     _ = report.ranking.bands, report.field.interval, report.cost_unit
     for output in columns.first_view(report):
         if not output.assumes:
-            output.values(report)
+            values_of(output, report)
     return report.analysis
 
 
