@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ from percorrect.core.table import Column
 from percorrect.document import editing
 from percorrect.loading import files
 from percorrect.loading.samples import samples
-from percorrect.report import columns
+from percorrect.report import columns, plan_tables
 from percorrect.report.column import Kind
 from percorrect.report.report import Report
 from percorrect.ui.controls import theme
@@ -100,6 +101,22 @@ def test_a_small_table_that_is_slow_to_read_does_not_hold_the_window(app, monkey
     assert app.ranked[0] == "huge"
 
 
+def test_a_plan_that_is_slow_to_work_out_says_so_meanwhile(empty, monkeypatch):
+    empty.controller.documents.open_sample(next(sample for sample in samples() if sample.workloads))
+    empty.settle()
+    gate, tables = threading.Event(), plan_tables.tables
+    monkeypatch.setattr(jobs, "_PATIENCE", 0)
+    monkeypatch.setattr(plan_tables, "tables", lambda plan: gate.wait(30) and tables(plan))
+    empty.workspace.ask_budget()
+    page = empty.workspace.plan
+    empty.store.change("Budget", lambda document: replace(document, budget=12_345.0))
+    QApplication.processEvents()
+    assert page.headline.text() == "Working out the plan…"
+    gate.set()
+    empty.settle()
+    assert (page.chart.plan.budget, page.headline.text()) == (12_345, page.chart.plan.headline())
+
+
 def test_a_copy_in_pieces_is_whole_and_a_paste_waits_for_it(app, monkeypatch):
     monkeypatch.setattr(jobs, "_FEW_CELLS", -1)
     monkeypatch.setattr(clipboard, "_PIECE", 2)
@@ -120,6 +137,11 @@ def test_the_screen_is_as_if_every_cell_had_been_painted_afresh(app):
         *(lambda amount=amount: app.top.set_amount(amount) for amount in (0.1, 0.2, 1, 1.1, 10)),
         lambda: view.sheet.setData(app.index("unmetered", "Run cost"), "much"),
         lambda: view.sheet.setData(app.index("poor", "Run cost"), "$161"),
+        lambda: app.click("small", "Correct"),
+        lambda: app.top.set_amount(0.1),
+        lambda: app.click("poor", "Run cost", SHIFT),
+        lambda: app.top.set_amount(10),
+        view.clearSelection,
         lambda: app.sheets.sort(1),
         lambda: app.window.filter.textEdited.emit("north"),
         app.store.undo,

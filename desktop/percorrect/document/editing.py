@@ -32,7 +32,7 @@ def set_cells(document: Document, source: int, texts: Mapping[Cell, str]) -> Doc
         by_column[column][row] = text
     edits = {**cells.edits}
     for column, typed in by_column.items():
-        progress.report("Changing cells")
+        progress.report("Making the change")
         before = edits.pop(column, {})
         own = {**before, **typed}
         for (row, text), original in zip(typed.items(), cells.originals(list(typed), column), strict=True):

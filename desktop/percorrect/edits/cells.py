@@ -132,7 +132,7 @@ def write_ranking(
     vendors: dict[str, list[int]] = defaultdict(list)
     added, costed, is_input = [], [], False
     for (row, column), text in block.items():
-        progress.report("Changing cells")
+        progress.report("Making the change")
         role = roles[column] if column < len(roles) else None
         if role and row >= len(order):
             added += (
@@ -148,7 +148,7 @@ def write_ranking(
             inputs[origin[0]].append((origin[1], role, text))
             costed += [int(order[row])] if role is Role.COST else []
     for vendor, rows in vendors.items():
-        progress.report("Changing cells")
+        progress.report("Making the change")
         document, is_input = terms.said_of(document, analysis, rows, vendor=vendor or None), True
     if added and (board := board_for_new_rows(analysis)):
         ids = list(being_added)
@@ -195,7 +195,7 @@ def _write_inputs(
         {},
     )
     for row, role, typed in inputs:
-        progress.report("Changing cells")
+        progress.report("Making the change")
         text = stored(typed, role)
         if role is Role.RATE and role not in holders and Role.ERROR_RATE in holders:
             role, text = Role.ERROR_RATE, _as_error_rate(text)

@@ -1,10 +1,11 @@
 """Headers that paint themselves. Qt's own ask the model about every selected cell."""
 
-from PySide6.QtCore import QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QItemSelection, QPointF, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from percorrect.ui.controls import theme
+from percorrect.ui.controls.widgets import Index
 from percorrect.ui.grid.model import Heading, SheetModel
 
 PADDING = 7
@@ -31,7 +32,17 @@ def two_lines(title: str, metrics: QFontMetrics) -> list[str]:
     return min(breaks, key=lambda lines: max(map(metrics.horizontalAdvance, lines)), default=[title])
 
 
-class ColumnHeader(QHeaderView):
+class _Header(QHeaderView):
+    """It looks the same whatever is selected, so Qt need not repaint it."""
+
+    def selectionChanged(self, added: QItemSelection, removed: QItemSelection) -> None:
+        pass
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        pass
+
+
+class ColumnHeader(_Header):
     """Two lines: a wrapped title, or a title over its role."""
 
     column_clicked = Signal(int)
@@ -124,7 +135,7 @@ class ColumnHeader(QHeaderView):
             painter.restore()
 
 
-class RowHeader(QHeaderView):
+class RowHeader(_Header):
     """Row numbers."""
 
     def __init__(self, model: SheetModel, view: QTableView) -> None:

@@ -37,7 +37,7 @@ def add_model_items(menu: QMenu, store: Store, rows: Ints, parent: QWidget) -> N
     analysis, said = report.analysis, [terms.terms_of(report.analysis, row) for row in chosen]
 
     def say(title: str, **changes: Unpack[ModelTermsChanges]) -> None:
-        store.change(title, lambda document: terms.said_of(document, analysis, chosen, **changes))
+        store.change_cells(title, lambda document: terms.said_of(document, analysis, chosen, **changes), len(chosen))
 
     if len(rows) == 1:
         is_baseline = chosen[0] == report.ranking.baseline
@@ -55,7 +55,11 @@ def add_model_items(menu: QMenu, store: Store, rows: Ints, parent: QWidget) -> N
 
     now = "" if said[0].discount is None else plain(100 * said[0].discount)
     ask = partial(prompts.ask_text, parent, "Discount", "Percent off the price, in place of any from its vendor:", now)
-    add_item(menu, "Discount…", lambda: ask(lambda text: store.change("Discount", partial(discount, text))))
+    add_item(
+        menu,
+        "Discount…",
+        lambda: ask(lambda text: store.change_cells("Discount", partial(discount, text), len(chosen))),
+    )
     vendor = ", ".join(filter(None, analysis.selection.vendors[report.candidates.entries[chosen[0]]]))
     ask_vendor = partial(prompts.ask_text, parent, "Vendor", "Who sells it:", vendor)
     add_item(menu, "Vendor…", lambda: ask_vendor(lambda text: say("Vendor", vendor=text.strip() or None)))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QVBoxLayout, Q
 
 from percorrect.core.figures import listing
 from percorrect.core.table import Ints
+from percorrect.document.value import Document
 from percorrect.edits.cells import delete_models
 from percorrect.report import comparison
 from percorrect.report.tasks import Show, has_tasks
@@ -235,9 +236,15 @@ class Sheets(QWidget):
             self.data_commands.delete_rows()
             return
         report, rows = self.ranking_model.report, self.candidates()
-        if self._store.change("Delete rows", partial(delete_models, analysis=report.analysis, rows=rows)):
-            names = [report.candidates.names[row] for row in rows.tolist() if report.analysis.cell_row(row)]
-            self._store.done.emit(f"Deleted {listing(names, 3)}.")
+        names: list[str] = []
+
+        def delete(document: Document) -> Document:
+            names.extend(report.candidates.names[row] for row in rows.tolist() if report.analysis.cell_row(row))
+            return delete_models(document, report.analysis, rows)
+
+        self._store.change_cells(
+            "Delete rows", delete, len(rows), lambda: self._store.done.emit(f"Deleted {listing(names, 3)}.")
+        )
 
     def fill_model_menu(self, menu: QMenu) -> None:
         """The items for the selected models."""

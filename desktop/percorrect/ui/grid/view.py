@@ -249,7 +249,11 @@ class SheetView(QTableView):
         self._stretch_name()
 
     def selectionChanged(self, added: QItemSelection, removed: QItemSelection) -> None:
-        self.viewport().update()
+        rows, width = self._rows_in_view(), self.viewport().width()
+        for part in (own.at(place) for own in (added, removed) for place in range(own.count())):
+            if shown := range(max(part.top(), rows.start), min(part.bottom() + 1, rows.stop)):
+                self.viewport().update(0, self.rowViewportPosition(shown[0]), width, len(shown) * self.rowHeight(0))
+        self.update(self.currentIndex())
         if not self._quiet:
             self.selected.emit()
             self.moved.emit()

@@ -14,6 +14,7 @@ from percorrect.ui.controls.bars import LinkLabel
 from percorrect.ui.controls.widgets import Line, card, label
 from percorrect.ui.panels.money import MoneyBox
 from percorrect.ui.panels.plan_tables import PlanTables
+from percorrect.ui.state.jobs import Lane
 from percorrect.ui.state.store import Store
 
 
@@ -27,6 +28,8 @@ class PlanPage(QWidget):
         super().__init__()
         self._store = store
         self._plan: Plan | None = None
+        self._planning = Lane(self)
+        self._planning.failed.connect(store.failed)
         self.headline, self.lines = Line("text", 1.55, bold=True), (Line("muted"), Line("muted"))
         self.budget = MoneyBox("Budget", store, lambda document, amount: replace(document, budget=amount), "none")
         self.budget.setFont(theme.font(bold=True))
@@ -61,6 +64,7 @@ class PlanPage(QWidget):
             inner.addWidget(part)
             body.addWidget(frame, share)
             self._cards.append(frame)
+            frame.hide()
         body.addWidget(self.lacking)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -71,12 +75,27 @@ class PlanPage(QWidget):
     def show_report(self) -> None:
         """Follow the document."""
         report = self._store.report
-        plan = self._plan = self._plan.following(report) if self._plan else Plan(report)
+        plan = self._plan.following(report) if self._plan else Plan(report)
+        self.budget.show_text("" if plan.budget is None else report.round_money(plan.budget))
+
+        def work() -> list[plan_tables.Table]:
+            return [] if plan.lacking else plan_tables.tables(plan)
+
+        if self._plan and plan.reports is self._plan.reports:
+            # Only the budget has moved.
+            self._planning.cancel()
+            self._show(plan, work())
+        else:
+            self._planning.run("", work, partial(self._show, plan), cells=len(report.candidates) * len(plan.reports))
+        if self._planning.busy:
+            self.headline.setText("Working out the plan…")
+
+    def _show(self, plan: Plan, tables: list[plan_tables.Table]) -> None:
+        self._plan = plan
         self.headline.setText(plan.headline())
         said = ["", ""] if plan.lacking else [plan.about_budget(), plan.against_today()]
         for line, text in zip(self.lines, said, strict=True):
             line.setText(text)
-        self.budget.show_text("" if plan.budget is None else report.round_money(plan.budget))
         self.lacking.setVisible(bool(plan.lacking))
         for frame in self._cards:
             frame.setVisible(not plan.lacking)
@@ -84,7 +103,7 @@ class PlanPage(QWidget):
             go = self.workload_wanted.emit
             self.lacking.say([(why, [("Go there", partial(go, index))]) for index, why in plan.lacking], "<p>")
         else:
-            self.tables.show_tables(plan_tables.tables(plan))
+            self.tables.show_tables(tables)
             self.chart.show_plan(plan)
 
     def _drag(self, amount: float) -> None:

@@ -13,7 +13,7 @@ from percorrect.core import progress
 from percorrect.core.errors import InputError
 
 # A job on no more cells than this is waited for, but no longer than these seconds.
-_FEW_CELLS, _PATIENCE = 30_000, 0.04
+_FEW_CELLS, _PATIENCE = 20_000, 0.03
 
 
 def is_few(cells: int) -> bool:

@@ -124,7 +124,7 @@ class Store(QObject):
             then()
 
         self.editing.finish()
-        self.editing.run("Changing cells", partial(change, self.document), land, cells=cells)
+        self.editing.run("Making the change", partial(change, self.document), land, cells=cells)
 
     def put(self, label: str, analysis: Analysis, origin: Origin | None = None) -> None:
         """Show a document that was read in the background. An `origin` starts a new line of documents."""
