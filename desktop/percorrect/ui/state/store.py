@@ -59,6 +59,8 @@ class Store(QObject):
     drawn = Signal()
     # The document, or whether it is saved, changed.
     edited = Signal()
+    # The document changed, and its report is still being worked out.
+    outran = Signal()
     failed = Signal(str)
     # What the last change did, where that could go unnoticed.
     done = Signal(str)
@@ -184,6 +186,8 @@ class Store(QObject):
         elif not (self.reading.busy and is_alike(self._pending, document)):
             self._pending = document
             self.reading.run("Updating the ranking", lambda: prepared(document, known), self._show, cells=cells)
+        if self.reading.busy:
+            self.outran.emit()
 
     def _show(self, known: Analysis) -> None:
         before = self.report.field
