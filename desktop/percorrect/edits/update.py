@@ -46,7 +46,7 @@ def shared_models(one: Source, other: Source) -> float:
 def _models(source: Source) -> set[str]:
     columns = columns_of(source.sheet)[2]
     return (
-        {identify(name).model for name in columns[Role.NAME].coded[1].texts()[:300] if name}
+        {identify(name).model for name in columns[Role.NAME].distinct.texts()[:300] if name}
         if Role.NAME in columns
         else set()
     )

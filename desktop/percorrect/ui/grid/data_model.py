@@ -22,7 +22,7 @@ from percorrect.interpret.source import Interpretation
 from percorrect.interpret.values import formulas
 from percorrect.interpret.values.vectors import FLAG, SIGNS, Values
 from percorrect.report import wording
-from percorrect.ui.grid.arrangement import Arrangement, sorted_rows
+from percorrect.ui.grid.arrangement import Arrangement, containing, sorted_rows
 from percorrect.ui.grid.model import Amounts, Heading, Look, SheetModel, edit_note
 from percorrect.ui.state.store import Store
 
@@ -76,7 +76,8 @@ class DataModel(SheetModel):
         if source is self.source and grid is self.grid and self._is_arranged:
             return
         arrangement = self._arrangements.setdefault(grid.cells.table, Arrangement())
-        rows = arrangement.rows(grid.ids)
+        has_same_rows = grid.cells.table is self.grid.cells.table and grid.cells.rows == self.grid.cells.rows
+        rows = self.rows if has_same_rows and self._is_arranged else arrangement.rows(grid.ids)
         columns = [column for column in grid.titles if column not in arrangement.hidden] or list(grid.titles)
         if source is not self.source:
             self.fates = saving.fates(self.report.document, source) if source else {}
@@ -89,16 +90,16 @@ class DataModel(SheetModel):
             last = arrangement.frozen
             self.frozen = range(columns.index(last) + 1) if last is not None and last in columns else None
 
-        headings = [self._heading(source, grid.cells, grid.ids[:8], own, arrangement) for own in columns if source]
+        first = grid.ids[:8].tolist()
+        headings = [self._heading(source, grid.cells, first, own, arrangement) for own in columns if source]
         self._swap(len(rows) + 1 if source else 0, headings, swap)
 
     def _heading(
-        self, source: Interpretation, cells: Cells, first: Ints, column: int, arrangement: Arrangement
+        self, source: Interpretation, cells: Cells, first: list[int], column: int, arrangement: Arrangement
     ) -> Heading:
         role, fate = source.role_of(column) or Role.IGNORE, self.fates.get(column, Fate.WHOLE)
-        texts = [cells.text(row, column) for row in first.tolist()]
         is_calculated = column in cells.formulas
-        figures = (is_calculated or sum(map(is_value, texts)) > sum(map(bool, texts)) / 2) and role is not Role.NAME
+        figures = (is_calculated or _has_figures(cells, first, column)) and role is not Role.NAME
         marks = {
             ", filtered": column in source.columns.sheet.where,
             ", not saved": fate in (Fate.LEFT_OUT, Fate.CODES, Fate.IDS),
@@ -194,13 +195,12 @@ class DataModel(SheetModel):
 
     def sorter(self, column: int, direction: int) -> Callable[[], Ints]:
         """A function, safe on any thread, that gives the rows' ids in a column's order. Equals keep their order."""
-        grid, rows = self.grid, Arrangement(order=self.arrangement.order).rows(self.grid.ids)
+        grid, before = self.grid, Arrangement(order=self.arrangement.order)
         read = self._reader(column, np.arange(len(grid)))
 
         def order() -> Ints:
-            values = read()
-            texts = values.text.take(rows) if values.text and values.is_word.any() else None
-            return grid.ids[rows[sorted_rows(values.number[rows], texts, direction)]]
+            values, rows = read(), before.rows(grid.ids)
+            return grid.ids[sorted_rows(values.number, values.text if values.is_word.any() else None, direction, rows)]
 
         return order
 
@@ -230,18 +230,26 @@ class DataModel(SheetModel):
         return np.append(self.grid.column(self.columns[column]).filled[self.rows], False)
 
     def writer(self) -> Callable[[Block], Change]:
-        analysis, index, rows, columns = self.report.analysis, self.shown, self.ids(slice(None)), self.columns
-        return lambda block: lambda document: edits.write_data(document, analysis, index, rows, columns, block)
-
-    def anchor(self, rows: Ints) -> Callable[[], Ints]:
-        """As in a spreadsheet, the cursor keeps its position here."""
-        return lambda: np.minimum(rows, self.rowCount() - 1)
+        analysis, index, ids, rows, columns = self.report.analysis, self.shown, self.grid.ids, self.rows, self.columns
+        return lambda block: lambda document: edits.write_data(document, analysis, index, ids[rows], columns, block)
 
     def finder(self, text: str) -> Callable[[], Ints]:
         grid, rows, columns = self.grid, self.rows, self.columns
 
         def has_text(column: int) -> Mask:
             progress.report("Finding")
-            return grid.column(column).test("match_substring", text, ignore_case=True)[rows]
+            return containing(grid.column(column), text)[rows]
 
         return lambda: np.flatnonzero(np.column_stack(list(map(has_text, columns))))
+
+
+def _has_figures(cells: Cells, first: list[int], column: int) -> bool:
+    """Whether a column holds mostly figures, going by its `first` rows if it has been edited."""
+    if column < len(cells.table.columns) and column not in cells.edits:
+        own = cells.table.columns[column]
+        return own.memo("mostly figures", lambda: _are_figures(own.sample[:5]))
+    return _are_figures([cells.text(row, column) for row in first])
+
+
+def _are_figures(texts: list[str]) -> bool:
+    return sum(map(is_value, texts)) > sum(map(bool, texts)) / 2

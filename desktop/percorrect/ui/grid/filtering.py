@@ -20,7 +20,7 @@ def ask_filter(parent: QWidget, store: Store, source: Interpretation, column: in
     """Ask which of a column's values to keep."""
     grid = source.columns.grid if column in source.columns.grid.titles else source.grid
     title = shorten(grid.title(column))
-    if len(grid.column(column).coded[1]) > _MOST_VALUES:
+    if len(grid.column(column).distinct) > _MOST_VALUES:
         store.failed.emit(f"“{title}” has more than {_MOST_VALUES:,} different values, too many to pick from.")
         return
     dialog = QDialog(parent)

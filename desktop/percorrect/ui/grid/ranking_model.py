@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QSettings
 
-from percorrect.catalog.analysis import moved
+from percorrect.catalog.analysis import Analysis, moved
 from percorrect.core.figures import shorten, unmistakable
 from percorrect.core.reasons import Why, has_reason
 from percorrect.core.roles import Role
@@ -27,6 +27,7 @@ from percorrect.ui.controls import theme
 from percorrect.ui.controls.scale import winner_colours
 from percorrect.ui.grid.model import Amounts, Heading, Look, SheetModel, edit_note, positions
 from percorrect.ui.state.store import Store
+from percorrect.ui.state.values import values_of
 
 _BAR_ROWS = 20
 _MOST_FOLLOWED = 20
@@ -47,6 +48,7 @@ class RankingModel(SheetModel):
         self._layout: tuple[object, list[Output]] = (None, [])
         self._alphabet: tuple[object, Floats] = (None, np.empty(0))
         self._ranked_by = columns.ALL_IN
+        self._chosen: int | None = None
         self._left_out: list[Output] = []
         # While a large table is being read again: the rows added since, by id, and each source's latest cells.
         self._added: list[int] = []
@@ -64,8 +66,8 @@ class RankingModel(SheetModel):
         )
         headings = [
             Heading(
-                output.heading(report),
-                f"{output.heading(report)}\n{output.explanation}",
+                title := output.heading(report),
+                f"{title}\n{output.explanation}",
                 right=output.kind is not Kind.TEXT,
                 sorted=(output.key == sort_key) * (-1 if descending else 1),
             )
@@ -80,6 +82,7 @@ class RankingModel(SheetModel):
             latest = ((own, edits.latest_cells(document, own)) for own in report.sources)
             self._latest = {own.index: cells for own, cells in latest if cells is not own.grid.cells}
             self._colours, self._ranked_by = {} if report.questions else winner_colours(report), ranked_by
+            self._chosen = recommended(report)
             self.name_column = outputs.index(columns.NAME)
             by_rank = sort_key == ranked_by.key and not descending
             self.order = report.rows if by_rank else self._sorted(columns.BY_KEY[sort_key], descending)
@@ -143,7 +146,7 @@ class RankingModel(SheetModel):
         if output is columns.CHANCE_BEST and not self.report.field.has_drawn:
             return np.full(len(self.report.candidates), np.nan)
         if output.key not in self._values:
-            self._values[output.key] = output.values(self.report)
+            self._values[output.key] = values_of(output, self.report)
         return self._values[output.key]
 
     def _sorted(self, output: Output, descending: bool) -> Ints:
@@ -175,7 +178,6 @@ class RankingModel(SheetModel):
             for own in report.sources
             if output.source
         )
-        chosen = recommended(report)
         is_guess, is_money = bool(report.questions), output.kind is Kind.MONEY
         looks = []
         for row, value, ranked in cells:
@@ -192,7 +194,7 @@ class RankingModel(SheetModel):
                 Look(
                     f"{text}  (today)" if is_name and row == report.ranking.baseline else text,
                     "faint" if is_guess else "muted" if worded or not ranked or output is columns.RANK else "text",
-                    "winner" if row == chosen else fill,
+                    "winner" if row == self._chosen else fill,
                     ranks_by,
                     min(1, value / longest) if longest and ranked and not is_guess else 0,
                     (self._colours.get(row) or theme.colours["dot" if ranked else "grid"]) if is_name else None,
@@ -303,21 +305,22 @@ class RankingModel(SheetModel):
         added = self._added
         return lambda block: lambda document: edits.write_ranking(document, analysis, order, roles, block, added)
 
-    def anchor(self, rows: Ints) -> Callable[[], Ints]:
+    def anchor(self, parts: Sequence[range]) -> Callable[[], list[Ints] | None]:
+        rows = np.concatenate([np.arange(part.start, part.stop) for part in parts])
         before, size = self.report.analysis, len(self.order)
         candidates = np.append(self.order, -1)[np.minimum(rows, size)]
         board = edits.board_for_new_rows(before)
         # The blank row has the id that the model typed into it will get.
         ids = [*self._added, self._latest.get(board.index, board.grid.cells).size[0] if board else -1]
 
-        def find() -> Ints:
+        def find() -> list[Ints] | None:
             now = self.report.analysis
-            places: Ints = positions(self.order, len(now.field.rate))[moved(before, now, candidates)]
+            places: Ints = positions(self.order, len(now.field.rate))[_followed(before, now, candidates)]
             beyond = np.flatnonzero(rows >= size)
             places[beyond] = self.rowCount() - 1
             for at in beyond[-_MOST_FOLLOWED:].tolist():
                 places[at] = self._place_of(ids[min(rows[at] - size, len(ids) - 1)])
-            return places
+            return None if np.array_equal(places, rows) else np.split(places, np.cumsum([*map(len, parts[:-1])]))
 
         return find
 
@@ -334,3 +337,11 @@ class RankingModel(SheetModel):
         names, order, width, column = self.report.candidates.names, self.order, len(self.outputs), self.name_column
         wanted = text.casefold()
         return lambda: np.flatnonzero([wanted in name.casefold() for name in names[order].tolist()]) * width + column
+
+
+def _followed(before: Analysis, now: Analysis, rows: Ints) -> Ints:
+    """Most changes leave a candidate in its row, which is quicker to check than to look its name up."""
+    old, new = before.field.candidates.names, now.field.candidates.names
+    if old is new or (len(old) == len(new) > 0 and (old[rows] == new[rows]).all()):
+        return rows
+    return moved(before, now, rows)

@@ -17,9 +17,7 @@ from percorrect.ui.controls import prompts
 from percorrect.ui.controls.fields import NumberBox
 from percorrect.ui.grid import menus
 from percorrect.ui.grid.sheets import DATA, RANKING, TASKS, Sheets
-from percorrect.ui.panels import printing
-from percorrect.ui.panels.cover import CoverDialog
-from percorrect.ui.shell import clipboard, help
+from percorrect.ui.shell import clipboard
 from percorrect.ui.shell.commands import COMMANDS
 from percorrect.ui.shell.documents import Documents
 from percorrect.ui.shell.frame import Frame
@@ -44,9 +42,18 @@ class Controller(QObject):
         self.copying = Lane(self)
         self.status = Status(self.window.statusBar())
         self._states: dict[str, bool] = {}
-        for lane in (self.documents.loading, self.documents.writing, self.copying, self.sheets.working):
+        for lane in (
+            self.documents.loading,
+            self.documents.writing,
+            self.copying,
+            self.sheets.working,
+            self.store.editing,
+        ):
             self.status.watch(lane, lane.cancel)
         self.status.watch(self.store.reading, self.store.cancel)
+        # A table that has been read is put beside the document as it is with every edit.
+        self.documents.loading.landing.connect(self.store.editing.finish)
+        self.copying.failed.connect(frame.banner.complain)
         frame.pages.addWidget(self.workspace)
         frame.filter.textEdited.connect(self._filter)
         frame.filter.editingFinished.connect(self.store.end_gesture)
@@ -76,7 +83,7 @@ class Controller(QObject):
             "save_as": self.documents.save_as,
             "export": lambda: self.documents.export(".xlsx"),
             "export_pdf": lambda: self.documents.export(".pdf"),
-            "cover": lambda: CoverDialog(self.store, self.window).open(),
+            "cover": self.ask_cover,
             "print": self.print,
             "export_csv": lambda: self.documents.export(".csv"),
             "export_markdown": lambda: self.documents.export(".md"),
@@ -122,13 +129,22 @@ class Controller(QObject):
             "about": lambda: self.show_help("about"),
         }
 
+    def ask_cover(self) -> None:
+        """Ask for the buyer's own words on the Decision page."""
+        from percorrect.ui.panels.cover import CoverDialog
+
+        CoverDialog(self.store, self.window).open()
+
     def print(self) -> None:
         """Print the Decision page and the ranking, once no question is open."""
+        from percorrect.ui.panels import printing
+
         if self.documents.is_confirmed("Yes, print it"):
             printing.ask_to_print(self.store, self.window)
 
     def finish_typing(self) -> None:
-        """Keep what is being typed."""
+        """Keep what is being typed, or filled in."""
+        self.store.editing.finish()
         self.sheets.finish_typing()
         if isinstance(box := self.window.focusWidget(), NumberBox):
             box.editingFinished.emit()
@@ -180,6 +196,7 @@ class Controller(QObject):
 
     def paste(self, *, as_table: bool = False) -> None:
         """Values land at the cursor if it is on a cell that takes them; anything else is read as a table."""
+        self.copying.finish()
         mime, view = QApplication.clipboard().mimeData(), self.sheets.view
         if mime is None or not (mime.hasText() or mime.hasHtml() or mime.hasUrls()):
             image = mime is not None and mime.hasImage()
@@ -190,12 +207,19 @@ class Controller(QObject):
             )
             return
         cursor = view.currentIndex()
-        block = None if as_table or not cursor.isValid() or _local_paths(mime) else block_of(_copied(mime))
-        takes_values = cursor.isValid() and view.sheet.edit_text(cursor.row(), cursor.column()) is not None
-        if block and (takes_values or max(map(len, block)) == 1):
-            view.paste(block)
-        else:
+        if as_table or not cursor.isValid() or _local_paths(mime):
             self.receive(mime)
+            return
+        copied, put = _copied(mime), view.paster()
+        takes_values = view.sheet.edit_text(cursor.row(), cursor.column()) is not None
+
+        def place(block: list[list[str]] | None) -> None:
+            if block and (takes_values or max(map(len, block)) == 1):
+                put(block)
+            else:
+                self.documents.paste(copied)
+
+        self.store.editing.run("Pasting", partial(block_of, copied), place, cells=len(copied.text))
 
     def receive(self, mime: QMimeData) -> None:
         """Read what was pasted or dropped as a table."""
@@ -210,6 +234,8 @@ class Controller(QObject):
 
     def show_help(self, page: str) -> None:
         """Open a Help page."""
+        from percorrect.ui.shell import help
+
         help.show(page, self.store.report, self.window)
 
     def fill_menu(self, title: str, menu: QMenu) -> None:
@@ -238,7 +264,8 @@ class Controller(QObject):
     def _show_title(self) -> None:
         name = self.documents.name.replace("[*]", "[*][*]")
         self.window.setWindowTitle(f"{name}[*] – percorrect" if name else "percorrect[*]")
-        self.window.setWindowModified(self.store.modified)
+        if self.window.isWindowModified() != self.store.modified:
+            self.window.setWindowModified(self.store.modified)
         self.frame.banner.expire()
         for name, label in (("undo", self.store.undo_label), ("redo", self.store.redo_label)):
             self.frame.actions[name].setText(f"&{name.title()} {label.lower().replace('&', '&&')}".strip())

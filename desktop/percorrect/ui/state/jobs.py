@@ -7,12 +7,18 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
 from percorrect.core import progress
 from percorrect.core.errors import InputError
 
-_INSTANT_CELLS = 3_000
+# A job on no more cells than this is waited for, but no longer than these seconds.
+_FEW_CELLS, _PATIENCE = 20_000, 0.03
+
+
+def is_few(cells: int) -> bool:
+    """Whether work on this many cells is likely to be done within a frame or two."""
+    return cells <= _FEW_CELLS
 
 
 class Lane(QObject):
@@ -22,6 +28,8 @@ class Lane(QObject):
     stepped = Signal(str)
     # Why the job could not be done. An unexpected error is raised on the UI thread as well.
     failed = Signal(str)
+    # A result is about to be handed over.
+    landing = Signal()
     _arrived = Signal(object, object)
 
     def __init__(self, parent: QObject) -> None:
@@ -38,18 +46,28 @@ class Lane(QObject):
     def start(self, step: str, work: Callable[[], Any], done: Callable[[Any], object] = lambda _: None) -> None:
         """Do `work` in the background, and give its result to `done` on the UI thread."""
         self._job = job = object()
-        thread = threading.Thread(target=self._run, args=(job, work, done), daemon=True)
-        self._threads = [*(other for other in self._threads if other.is_alive()), thread]
         self.stepped.emit(step)
-        thread.start()
+        self._launch(job, work, done)
+
+    def start_after(self, milliseconds: int, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
+        """The same after a pause, in which another job can take its place at no cost. It is not to be waited for."""
+        self._job = job = object()
+        QTimer.singleShot(milliseconds, self, partial(self._launch, job, work, done))
 
     def run(self, step: str, work: Callable[[], Any], done: Callable[[Any], object], *, cells: int) -> None:
-        """The same, but at once where the work is on so few cells that the handover would take longer."""
-        if cells > _INSTANT_CELLS:
-            self.start(step, work, done)
-        else:
-            self.cancel()
-            done(work())
+        """The same, but work on few cells is given a moment to land before this returns, so it is painted once."""
+        self.start(step, work, done)
+        if is_few(cells):
+            self._await(_PATIENCE)
+
+    def finish(self) -> None:
+        """Block until the job has landed, and any that it leads to."""
+        while self.busy:
+            self._await(None)
+
+    def _await(self, seconds: float | None) -> None:
+        self._threads[-1].join(seconds)
+        QCoreApplication.sendPostedEvents(self)
 
     def cancel(self) -> None:
         """Drop the job. It stops at its next progress report."""
@@ -61,6 +79,12 @@ class Lane(QObject):
         """Block until no job is running."""
         for thread in self._threads:
             thread.join()
+
+    def _launch(self, job: object, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
+        if job is self._job:
+            thread = threading.Thread(target=self._run, args=(job, work, done), daemon=True)
+            self._threads = [*(other for other in self._threads if other.is_alive()), thread]
+            thread.start()
 
     def _run(self, job: object, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
         told = 0.0
@@ -90,6 +114,7 @@ class Lane(QObject):
 
     def _finish(self, then: Callable[[], object]) -> None:
         self.cancel()
+        self.landing.emit()
         then()
 
     def _fail(self, error: Exception) -> None:

@@ -1,6 +1,5 @@
 """The open document, its history, and the report that the window shows."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,17 +8,17 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from percorrect.catalog.analysis import Analysis, analyse, is_alike
-from percorrect.core import progress
 from percorrect.core.atomic import Stamp
 from percorrect.core.errors import InputError
-from percorrect.document.value import Document
-from percorrect.economics.field import Field
+from percorrect.document.value import Change, Document
+from percorrect.report import columns
 from percorrect.report.colours import Palette
 from percorrect.report.report import Report
-from percorrect.ui.state.jobs import Lane
+from percorrect.ui.state.jobs import Lane, is_few
+from percorrect.ui.state.values import values_of
 
-# Up to this many rows, a change is read at once, which is quicker than the handover to a thread.
-_INSTANT_ROWS = 3_000
+# The draws wait this long, so that the ranking is painted first and no step of a drag competes with them.
+_DRAW_AFTER_MS = 60
 
 
 @dataclass
@@ -41,26 +40,27 @@ class _Step:
 
 def prepared(document: Document, previous: Analysis | None = None) -> Analysis:
     """An analysis with the work done that its first showing would otherwise wait for."""
-    report = Report(document, analyse(document, previous))
-    _ = report.ranking.bands, report.field.ties_most_accurate, report.field.accuracy_rank, report.cost_unit
-    return replace(report.analysis, document=document)
-
-
-def _draw(field: Field) -> object:
-    # The ranking is painted first, and a change that follows at once cancels this.
-    time.sleep(0.03)
-    progress.report("")
-    return field.draws
+    report = Report(document, replace(analyse(document, previous), document=document))
+    _ = report.ranking.bands, report.field.interval, report.cost_unit
+    for output in columns.first_view(report):
+        if not output.assumes:
+            values_of(output, report)
+    return report.analysis
 
 
 class Store(QObject):
-    """`document` is always the latest. `report` follows it: at once, or from the background for large tables."""
+    """`document` has every change so far, and `report` follows it from the background.
+
+    A change to many cells is made in the background too. Whatever comes after it waits for it, so order is kept.
+    """
 
     changed = Signal()
     # The chances of being cheapest have become available.
     drawn = Signal()
     # The document, or whether it is saved, changed.
     edited = Signal()
+    # The document changed, and its report is still being worked out.
+    outran = Signal()
     failed = Signal(str)
     # What the last change did, where that could go unnoticed.
     done = Signal(str)
@@ -75,7 +75,8 @@ class Store(QObject):
         self._pending = empty
         self._palette = Palette()
         self.report = Report(empty)
-        self.reading, self.drawing = Lane(self), Lane(self)
+        self.editing, self.reading, self.drawing = Lane(self), Lane(self), Lane(self)
+        self.editing.failed.connect(self.failed)
         self.reading.failed.connect(self._refuse)
 
     @property
@@ -103,8 +104,9 @@ class Store(QObject):
         """The change that Redo would make again, or ""."""
         return self._steps[self._at + 1].label if self._at + 1 < len(self._steps) else ""
 
-    def change(self, label: str, change: Callable[[Document], Document], gesture: object = None) -> bool:
+    def change(self, label: str, change: Change, gesture: object = None) -> bool:
         """Make a change, and say whether it was accepted. Changes in a row with one `gesture` are one step."""
+        self.editing.finish()
         try:
             document = change(self.document)
         except InputError as error:
@@ -116,13 +118,25 @@ class Store(QObject):
             self._gesture = gesture
         return True
 
+    def change_cells(self, label: str, change: Change, cells: int, then: Callable[[], object] = lambda: None) -> None:
+        """Make a change that takes time for each of its cells, and is safe on any thread. `then` follows success."""
+
+        def land(document: Document) -> None:
+            self.change(label, lambda _: document)
+            then()
+
+        self.editing.finish()
+        self.editing.run("Making the change", partial(change, self.document), land, cells=cells)
+
     def put(self, label: str, analysis: Analysis, origin: Origin | None = None) -> None:
         """Show a document that was read in the background. An `origin` starts a new line of documents."""
+        self.editing.finish()
         step = _Step(label, analysis.document, origin or self.origin)
         self._go((*self._steps[: self._at + 1], step), self._at + 1, analysis)
 
     def activate(self, workload: int) -> None:
         """Rank another workload. That is no change to undo or to save."""
+        self.editing.finish()
         step, modified = self._steps[self._at], self.modified
         if workload != step.document.active:
             step = replace(step, document=replace(step.document, active=workload))
@@ -135,16 +149,19 @@ class Store(QObject):
 
     def undo(self) -> None:
         """Go one step back."""
+        self.editing.finish()
         if self.undo_label:
             self._go(self._steps, self._at - 1)
 
     def redo(self) -> None:
         """Go one step forward."""
+        self.editing.finish()
         if self.redo_label:
             self._go(self._steps, self._at + 1)
 
     def cancel(self) -> None:
-        """Give up the changes that are still being read."""
+        """Give up the changes that are still being made or read."""
+        self.editing.cancel()
         self.reading.cancel()
         self._go(*self._shown)
 
@@ -154,10 +171,13 @@ class Store(QObject):
         self.edited.emit()
 
     def _go(self, steps: tuple[_Step, ...], at: int, ready: Analysis | None = None) -> None:
+        # A gesture's later steps only reweigh or filter what its first had read, which is quicker than a handover.
+        goes_on = self._gesture is not None and at == self._at and not self.reading.busy
         self._steps, self._at, self._gesture = steps, at, None
         document, known = self.document, ready or self.report.analysis
         self.edited.emit()
-        if known.fits(document) or document.row_count <= _INSTANT_ROWS:
+        cells = sum(len(own.sheet.cells) * len(own.sheet.cells.columns) for own in document.sources)
+        if known.fits(document) or (goes_on and is_few(cells)):
             self.reading.cancel()
             try:
                 self._show(known)
@@ -165,14 +185,16 @@ class Store(QObject):
                 self._refuse(str(error))
         elif not (self.reading.busy and is_alike(self._pending, document)):
             self._pending = document
-            self.reading.start("Updating the ranking", lambda: prepared(document, known), self._show)
+            self.reading.run("Updating the ranking", lambda: prepared(document, known), self._show, cells=cells)
+        if self.reading.busy:
+            self.outran.emit()
 
     def _show(self, known: Analysis) -> None:
         before = self.report.field
         self.report, self._shown = Report(self.document, known, palette=self._palette), (self._steps, self._at)
         self.changed.emit()
         if (field := self.report.field) is not before:
-            self.drawing.start("", partial(_draw, field), lambda _: self.drawn.emit())
+            self.drawing.start_after(_DRAW_AFTER_MS, lambda: field.draws, lambda _: self.drawn.emit())
 
     def _refuse(self, message: str) -> None:
         self.cancel()
