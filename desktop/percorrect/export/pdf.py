@@ -2,7 +2,7 @@
 
 import datetime
 import sys
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -77,8 +77,8 @@ def build(report: Report) -> bytes:
     return bytes(content.data().data())
 
 
-def draw(report: Report, device: QPagedPaintDevice) -> None:
-    """Put the pages on a PDF or a printer."""
+def draw(report: Report, device: QPagedPaintDevice, abort: Callable[[], object] = lambda: None) -> None:
+    """Put the pages on a PDF or a printer. `abort` keeps a job that is given up from being printed in part."""
     day, plan = datetime.date.today(), exportable(report)
     device.setPageOrientation(_UPRIGHT)
     device.setPageMargins(QMarginsF(*[_MARGIN] * 4), QPageLayout.Unit.Point)
@@ -92,6 +92,9 @@ def draw(report: Report, device: QPagedPaintDevice) -> None:
         for own, title, chosen in _rankings(report, plan):
             pages.turn()
             pages.draw(list(ranking_page.blocks(own, day, title, chosen)), size=0.9)
+    except BaseException:
+        abort()
+        raise
     finally:
         painter.end()
 

@@ -3,9 +3,10 @@
 import math
 import time
 from collections.abc import Callable, Sequence
+from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -27,6 +28,8 @@ class Chart(QWidget):
 
     # A candidate, and whether to add it to the selection.
     picked = Signal(int, bool)
+    # Until pyqtgraph has been imported, charts stay blank.
+    can_draw: ClassVar[bool] = False
 
     def __init__(self, name: str, report: Report) -> None:
         super().__init__()
@@ -119,10 +122,11 @@ class Chart(QWidget):
         self, x: Floats, y: Floats, colour: QColor, width: float = 1.5, *, row: int = -1, dashed: bool = False
     ) -> None:
         """Draw a line that labels keep off, and that answers the mouse if it is a candidate's."""
+        from percorrect.ui.charts import marks
+
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
         corners = self.pixels(x, y)
-        self._painter.setPen(QPen(colour, width, style))
-        self._painter.drawPolyline([QPointF(*corner) for corner in corners.tolist()])
+        marks.line(self._painter, corners, QPen(colour, width, style))
         along = np.r_[0, np.cumsum(np.hypot(*np.diff(corners, axis=0).T))]
         steps = np.linspace(0, along[-1], min(int(along[-1] / 4) + 2, 400))
         dense = np.column_stack([np.interp(steps, along, corners[:, axis]) for axis in (0, 1)])
@@ -130,30 +134,36 @@ class Chart(QWidget):
         if row >= 0:
             self.answer(dense, np.full(len(dense), row))
 
-    def dots(self, x: Floats, y: Floats, rows: Ints, fill: QColor | None, size: float, rim: QPen | None = None) -> None:
+    def dots(
+        self,
+        x: Floats,
+        y: Floats,
+        rows: Ints,
+        fill: QColor | Sequence[QColor] | None,
+        size: float | Floats,
+        rim: QPen | None = None,
+    ) -> None:
         """Draw candidates' points."""
-        painter, centres = self._painter, self.pixels(x, y)
-        painter.setBrush(fill or Qt.BrushStyle.NoBrush)
-        painter.setPen(rim or Qt.PenStyle.NoPen)
-        for centre in centres.tolist():
-            painter.drawEllipse(QPointF(*centre), size / 2, size / 2)
-        self.keep_clear(centres, labels.POINT)
-        self.answer(centres, rows)
+        from percorrect.ui.charts import marks
+
+        if len(centres := self.pixels(x, y)):
+            marks.dots(self._painter, centres, fill, size, rim)
+            self.keep_clear(centres, labels.POINT)
+            self.answer(centres, rows)
 
     def error_bars(self, x: Floats, low: Floats, high: Floats) -> None:
-        """Draw upright intervals, with a beam at each end."""
-        bottoms, tops, beam = self.pixels(x, low), self.pixels(x, high), self.area.width() / 140
-        self._painter.setPen(theme.colours["faint"])
-        # On whole pixels, a thin line stays sharp.
-        for (across, bottom), (_, top) in zip(*((ends // 1 + 0.5).tolist() for ends in (bottoms, tops)), strict=True):
-            beams = [QLineF(across - beam, end, across + beam, end) for end in (bottom, top)]
-            self._painter.drawLines([QLineF(across, bottom, across, top), *beams])
+        """Draw upright intervals."""
+        from percorrect.ui.charts import marks
+
+        bottoms, tops = self.pixels(x, low), self.pixels(x, high)
+        marks.error_bars(self._painter, bottoms, tops, self.area.width() / 70, theme.colours["faint"])
         self.keep_clear(np.concatenate([bottoms, tops]), 0.3)
 
     def bars(self, left: Floats, right: Floats, top: Floats, height: float, colour: QColor) -> None:
         """Draw level bars."""
-        for corners in zip(self.pixels(left, top).tolist(), self.pixels(right, top - height).tolist(), strict=True):
-            self._painter.fillRect(QRectF(*(QPointF(*corner) for corner in corners)).toRect(), colour)
+        from percorrect.ui.charts import marks
+
+        marks.bars(self._painter, self.pixels(left, top), self.pixels(right, top - height), colour)
 
     def keep_clear(self, spots: Floats, weight: float) -> None:
         """Make labels avoid places in the widget, the more so the higher the weight."""
@@ -205,6 +215,10 @@ class Chart(QWidget):
         labels.paint(painter, self.labels)
 
     def paintEvent(self, _: QPaintEvent) -> None:
+        if not Chart.can_draw:
+            with QPainter(self) as painter:
+                painter.fillRect(self.rect(), theme.colours["base"])
+            return
         if self._picture is None or self._picture[0] != self._whole_state():
             picture = QPixmap(self.size() * self.devicePixelRatioF())
             picture.setDevicePixelRatio(self.devicePixelRatioF())

@@ -52,11 +52,11 @@ class FrontierChart(Chart):
             self.line(x[hull], y[hull], theme.colours["muted"], 1.2)
         if (high > low).any():
             self.error_bars(x[named], low, high)
-        for row in list(dict.fromkeys([*named.tolist(), *hull.tolist()]))[::-1]:
-            own, is_leader = np.array([row]), row == leader
-            self.dots(x[own], y[own], own, self.colour(row), 15 if is_leader else 10, QPen(theme.colours["base"]))
-            if report.is_estimated[row]:
-                self.dots(x[own], y[own], own, theme.colours["base"], 8 if is_leader else 5)
+        marked = np.array(list(dict.fromkeys([*named.tolist(), *hull.tolist()]))[::-1])
+        fills, sizes = list(map(self.colour, marked.tolist())), np.where(marked == leader, 15.0, 10.0)
+        self.dots(x[marked], y[marked], marked, fills, sizes, QPen(theme.colours["base"]))
+        hollow = marked[report.is_estimated[marked]]
+        self.dots(x[hollow], y[hollow], hollow, theme.colours["base"], np.where(hollow == leader, 8.0, 5.0))
         if self.selected:
             ring = QPen(theme.colours["text"], 1.5)
             self.dots(x[self.selected], y[self.selected], np.array(self.selected), None, 19, ring)

@@ -22,6 +22,7 @@ from percorrect.ui.controls import prompts
 from percorrect.ui.controls.fields import Picker
 from percorrect.ui.controls.scale import Scale
 from percorrect.ui.controls.widgets import add_item, card, popup_menu, tab_bar
+from percorrect.ui.state.jobs import Lane
 from percorrect.ui.state.store import Store
 
 # Each view's title, and a shorter one for when a run table brings all five.
@@ -35,6 +36,10 @@ _TITLES = (
 FRONTIER, WINNERS, SPENDING, CATEGORIES, TRIES = range(5)
 # The other views draw their own.
 _LEGENDS = {FRONTIER: captioned.frontier_keys, WINNERS: captioned.winner_keys, TRIES: captioned.tries_keys}
+
+
+def _import_marks() -> None:
+    from percorrect.ui.charts import marks  # noqa: F401
 
 
 class ChartPanel(QWidget):
@@ -72,6 +77,19 @@ class ChartPanel(QWidget):
         outer.addWidget(frame)
         self.tabs.currentChanged.connect(self._refresh)
         store.drawn.connect(self._refresh)
+        self._loading = Lane(self)
+        store.changed.connect(self.warm_up)
+
+    def warm_up(self) -> None:
+        """Import pyqtgraph in the background, once whatever is due has been painted."""
+
+        def loaded(_: object) -> None:
+            Chart.can_draw = True
+            for chart in self.window().findChildren(Chart):
+                chart.update()
+
+        if not (Chart.can_draw or self._loading.busy):
+            self._loading.start_after(10, _import_marks, loaded)
 
     @property
     def chart(self) -> Chart | None:

@@ -139,8 +139,9 @@ class Controller(QObject):
         """Print the Decision page and the ranking, once no question is open."""
         from percorrect.ui.panels import printing
 
-        if self.documents.is_confirmed("Yes, print it"):
-            printing.ask_to_print(self.store, self.window)
+        if self.documents.is_confirmed("Yes, print it") and (job := printing.ask_printer(self.store, self.window)):
+            self.documents.finish_writing()
+            self.documents.writing.start("Printing", job)
 
     def finish_typing(self) -> None:
         """Keep what is being typed, or filled in."""

@@ -115,7 +115,10 @@ class Window(QMainWindow):
     def _begin(self, paths: Sequence[Path]) -> None:
         self.controller.documents.open(paths)
         self.controller.documents.offer_recovery(self._restore_in_new_window)
-        QTimer.singleShot(10, self, self.controller.workspace.warm_up)
+        if paths:
+            self.controller.workspace.ensurePolished()
+        else:
+            QTimer.singleShot(10, self, self.controller.workspace.warm_up)
         QTimer.singleShot(700, self, lambda: self._warming.start("", _import_later_modules))
 
     def _restore_in_new_window(self, copy: Copy) -> None:

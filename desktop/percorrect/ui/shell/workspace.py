@@ -112,6 +112,7 @@ class Workspace(QWidget):
     def warm_up(self) -> None:
         """Use an idle moment for what the first ranking would otherwise wait for."""
         self.ensurePolished()
+        self.charts.warm_up()
 
     def show_assumptions(self, shown: bool) -> None:
         """Put the Assumptions panel in the charts' place, or the charts back."""
