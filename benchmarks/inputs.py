@@ -6,11 +6,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 import xlsxwriter
 
 # About what a browser writes on each element of a copied table.
 STYLE = "box-sizing: border-box; color: rgb(92, 89, 98); font-family: system-ui, sans-serif; padding: 4px 8px; " * 2
+LISTED = [
+    *("gpt-5", "gpt-5-mini", "gpt-4.1", "o3", "claude-sonnet-4-5", "claude-opus-4-1", "claude-haiku-4-5"),
+    *("gemini-2.5-pro", "gemini-2.5-flash", "deepseek-chat"),
+]
 
 
 def board(models: int, random: np.random.Generator) -> pd.DataFrame:
@@ -120,11 +125,53 @@ def attempts(rows: int, models: int, repeats: int, random: np.random.Generator) 
     )
 
 
+def as_served(table: pa.Table, random: np.random.Generator) -> pa.Table:
+    """Ten models' attempts as a service logs them: listed models, in order of time, with ids, latencies and errors."""
+    size, names = len(table), pa.array([f"model-{n}" for n in range(len(LISTED))])
+    table = table.take(random.permutation(size))
+    models = pa.array(LISTED).take(pc.index_in(table["model"], names))
+    gaps = random.integers(1, 3000, size).astype("timedelta64[ms]")
+    more = {
+        "timestamp": (np.datetime64("2026-03-01T00:00:00.000") + np.cumsum(gaps)).astype(str),
+        "request_id": np.char.mod("req_%016x", random.integers(2**62, size=size)),
+        "latency_ms": random.integers(200, 30_000, size),
+        "error": np.where(random.random(size) < 0.002, "RateLimitError", ""),
+    }
+    return pa.table(dict(zip(table.column_names, table.columns, strict=True)) | {"model": models} | more)
+
+
+def with_prompts(table: pa.Table, random: np.random.Generator) -> pa.Table:
+    """With a prompt and an answer of about 900 bytes each, with accents, quotation marks and line breaks."""
+    letters = np.array(list("abcdefghijklmnopqrstuvwxyz"))
+    words = ["".join(random.choice(letters, random.integers(2, 9))) for _ in range(1000)]
+    words += ["café", "“so”", "→", '"no,"', "end.\n"]
+    paragraphs = pa.array([" ".join(random.choice(words, 150)) for _ in range(2000)])
+    for name in ("prompt", "answer"):
+        numbers = pa.array(np.arange(len(table))).cast(pa.string())
+        text = paragraphs.take(random.integers(len(paragraphs), size=len(table)))
+        table = table.append_column(name, pc.binary_join_element_wise(numbers, text, ". "))
+    return table
+
+
+def write_calculated(path: Path, log: Path) -> None:
+    """A saved log whose cost is a calculated column."""
+    from percorrect.core.roles import Role
+    from percorrect.document import editing
+    from percorrect.edits import calculated, saving
+    from percorrect.loading import files
+
+    document = files.open_paths([log])
+    document, column = editing.insert_column(document, 0, 0, "with tax")
+    document = calculated.with_formula(document, 0, column, "=[cost_usd] * 1.2")
+    saving.write(document.with_role(0, column, Role.COST), path)
+
+
 def write_attempts(path: Path, table: pa.Table) -> None:
     if path.suffix == ".csv":
-        pyarrow.csv.write_csv(table, path, pyarrow.csv.WriteOptions(quoting_style="none"))
+        quoting = "needed" if "prompt" in table.column_names else "none"
+        pyarrow.csv.write_csv(table, path, pyarrow.csv.WriteOptions(quoting_style=quoting))
     else:
-        table.to_pandas().to_json(path, orient="records", lines=True)
+        table.to_pandas().to_json(path, orient="records", lines=True, force_ascii=False)
 
 
 def write_for_cpt(folder: Path, table: pa.Table) -> None:

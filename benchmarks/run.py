@@ -20,25 +20,46 @@ import inputs
 import numpy as np
 
 HERE, PROGRAMS = Path(__file__).resolve().parent, Path(sys.executable).parent
-PANDAS = (
-    "import sys, pandas; frame = pandas.read_csv(sys.argv[1]); "
-    "sums = frame.groupby('model')[['cost_usd', 'passed']].sum(); print((sums.cost_usd / sums.passed).sort_values())"
-)
 
 
 class Run:
     def __init__(self, folder: Path, seed: int, quick: bool) -> None:
         self.folder, self.random, self.quick = folder, np.random.default_rng(seed), quick
         self.board, self.log = cache(self._board), cache(self._log)
+        self.halves, self.newer, self.benchmarks = cache(self._halves), cache(self._newer), cache(self._benchmarks)
 
     def _board(self, models: int, ending: str = "csv") -> Path:
         inputs.write_board(path := self.folder / f"{models:,} models.{ending}", models, self.random)
         return path
 
-    def _log(self, rows: int, ending: str = "csv", models: int = 10, repeats: int = 4) -> Path:
-        table = inputs.attempts(rows, models, repeats, self.random)
-        inputs.write_attempts(path := self.folder / f"{rows:,} attempts.{ending}", table)
+    def _log(self, rows: int, ending: str = "csv", models: int = 10, repeats: int = 4, *, form=None) -> Path:
+        """`form` is one of the functions in `inputs` that make a log less tidy."""
+        table, name = inputs.attempts(rows, models, repeats, self.random), f"{rows:,} attempts"
+        if form:
+            table, name = form(table, self.random), f"{name} {form.__name__.replace('_', ' ')}"
+        inputs.write_attempts(path := self.folder / f"{name}.{ending}", table)
         return path
+
+    def _halves(self, models: int) -> dict[str, Path]:
+        return inputs.write_halves(self.folder, models, self.random)
+
+    def _newer(self, models: int) -> Path:
+        inputs.write_newer(path := self.folder / f"{models:,} newer.csv", models, self.random)
+        return path
+
+    def _benchmarks(self, models: int) -> Path:
+        inputs.write_benchmarks(path := self.folder / f"{models:,} models, 3 benchmarks.csv", models, self.random)
+        return path
+
+    def large_logs(self) -> list[Path]:
+        """Those that the engines are timed on too."""
+        return [
+            self.log(1_000_000),
+            *([] if self.quick else [self.log(10_000_000)]),
+            self.log(1_000_000, form=inputs.as_served),
+            self.log(1_000_000, "jsonl"),
+            *(self.log(100_000, ending, form=inputs.with_prompts) for ending in ("jsonl", "csv")),
+        ]
 
     def process(self, job: str, path: Path, *command: object, times: int = 5) -> None:
         """A whole process: the median of several runs, or one run if it is long."""
@@ -72,8 +93,7 @@ class Run:
 
     def through_the_window(self) -> None:
         self.window("start", self.board(100))
-        inputs.write_benchmarks(three := self.folder / "100 models, 3 benchmarks.csv", 100, self.random)
-        self.window("plan", three)
+        self.window("plan", self.benchmarks(100))
         self.window("paste", self.board(69, "html"))
         self.window("paste", self.board(10_000))
         for models in (100, 1_000, 10_000, 100_000):
@@ -88,14 +108,14 @@ class Run:
         inputs.write_wide(wide := self.folder / "100 models, 1,500 columns.csv", 100, 1_500, self.random)
         self.window("wide", wide)
         for models in (100, 10_000):
-            halves = inputs.write_halves(self.folder, models, self.random)
+            halves = self.halves(models)
             self.window("join", halves["scores"], halves["costs"])
             self.window("join", halves["scores"], halves["prices"])
             self.window("estimate", halves["scores and prices"])
-            inputs.write_newer(newer := self.folder / f"{models:,} newer.csv", models, self.random)
-            self.window("update", self.board(models), newer)
+            self.window("update", self.board(models), self.newer(models))
+        for log in self.large_logs()[1:]:
+            self.window("open", log)
         if not self.quick:
-            self.window("open", self.log(10_000_000))
             self.window("drag", self.board(100))
 
     def on_the_command_line(self) -> None:
@@ -105,13 +125,35 @@ class Run:
         self.rank(self.board(10_000, "xlsx"))
         self.rank(self.board(100_000, "xlsx"))
         self.rank(self.log(12_500, "csv", 25, 1), "--find-chains", job="rank and find chains")
-        for rows in (10_000, 100_000, 1_000_000, *(() if self.quick else [10_000_000])):
+        for rows in (10_000, 100_000):
             self.rank(self.log(rows), "--format", "json")
         self.rank(self.log(100_000, "jsonl"))
         self.rank(self.log(1_000_000), "-o", self.folder / "out.percorrect", job="rank and save")
+        inputs.write_calculated(calculated := self.folder / "1,000,000 attempts.percorrect", self.log(1_000_000))
+        self.rank(calculated, job="rank by a calculated column")
+        for models in (100, 10_000):
+            self.features(models)
+
+    def features(self, models: int) -> None:
+        halves, saved = self.halves(models), self.folder / f"{models:,} models.percorrect"
+        self.rank(halves["scores"], halves["costs"], job="join costs")
+        self.rank(halves["scores"], halves["prices"], "--tokens", "2000,500", job="join prices")
+        self.rank(halves["scores and prices"], "--tokens", "2000,500", job="estimate")
+        self.rank(self.board(models), "-o", saved, job="rank and save")
+        self.rank(saved, "--update", self.newer(models), job="update")
+        self.rank(self.benchmarks(models), "--mix", "a=50", "--mix", "b=30", "--mix", "c=20", job="mix")
+        teams = [word for n in range(10) for word in ("--workload", f"Team {n}={10_000 * (n + 1)}@{0.1 * 2**n}")]
+        command = (PROGRAMS / "percorrect", "rank", self.board(models), *teams, "--budget", "1e6")
+        self.process("plan ten workloads", self.board(models), *command)
+        self.rank(self.board(models), "-o", self.folder / "out.pdf", job="rank and write a PDF")
+
+    def beside_the_engines(self) -> None:
+        for log in self.large_logs():
+            self.rank(log, "--format", "json", "--no-reprice")
+            for engine in ("DuckDB", "Polars", "pandas"):
+                self.process(f"{engine}: group by model", log, sys.executable, HERE / "group_by.py", engine, log)
 
     def peers(self) -> None:
-        self.process("pandas: read and group", self.log(1_000_000), sys.executable, "-c", PANDAS, self.log(1_000_000))
         self.calc("open", self.board(100))
         self.calc("slider", self.board(10_000))
         self.calc("open", self.board(100_000, "xlsx"))
@@ -131,7 +173,12 @@ def row(path: Path, job: str, seconds=None, p99=None, freeze=None, peak=None, me
 
 
 def main() -> None:
-    parts = {"window": Run.through_the_window, "command": Run.on_the_command_line, "peers": Run.peers}
+    parts = {
+        "window": Run.through_the_window,
+        "command": Run.on_the_command_line,
+        "engines": Run.beside_the_engines,
+        "peers": Run.peers,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
     parser.add_argument("--quick", action="store_true", help="leave out the jobs that take many seconds")

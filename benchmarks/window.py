@@ -4,13 +4,21 @@ Usage: window.py start|paste|work|sheets|blocks|wide|open|drag|chains|plan|estim
        window.py join|update BOARD OTHER
 """
 
+import gc
 import os
 import sys
 import time
 from functools import partial
 from pathlib import Path
 
-from bench import Bench, memory, ready, tell
+from percorrect.ui.shell import launch
+
+# As the percorrect command starts.
+gc.disable()
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+launch.import_qt()
+
+from bench import Bench, memory, ready, tell  # noqa: E402
 
 
 def start(path):
@@ -22,6 +30,9 @@ def start(path):
     bench.freeze = 0.0
     bench.until(lambda: "controller" in vars(bench.window) and bench.window.controller.store.report.ranking.order.size)
     tell("start to a ranking", seconds=time.time() - launched, freeze=bench.freeze)
+    bench.freeze = 0.0
+    bench.until(lambda: bench.window.controller.workspace.charts.chart.labels)
+    tell("start to its chart", seconds=time.time() - launched, freeze=bench.freeze)
 
 
 def paste(path):
@@ -220,7 +231,6 @@ def chains(path):
 
 
 if __name__ == "__main__":
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the percorrect command sets it
     jobs = {
         "start": start,
         "paste": paste,

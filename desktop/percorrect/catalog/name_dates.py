@@ -5,6 +5,7 @@ followed by editions, such as "preview" or "002", which a spelling may likewise 
 """
 
 import re
+from functools import cache
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _PARTS = {
@@ -19,12 +20,13 @@ _PARTS = {
 }
 
 
-def _layouts(*layouts: str) -> list[re.Pattern[str]]:
+@cache
+def _patterns(layouts: tuple[str, ...]) -> list[re.Pattern[str]]:
     spelled = (re.sub("[A-Z]+", lambda part: _PARTS[part[0]], layout) for layout in layouts)
     return [re.compile(rf"(?<![a-z0-9])(?<![0-9]\.)v?{layout}(?![a-z0-9]|\.[0-9])") for layout in spelled]
 
 
-_CERTAIN = _layouts(
+_CERTAIN = (
     "YYYY[-_/. ]?MM[-_/. ]?DD",
     "YYYY[-/年]M[-/月]D日?",
     "MM[-/]DD[-/]YYYY",
@@ -36,7 +38,7 @@ _CERTAIN = _layouts(
     "MM[-_/]YYYY",
 )
 # In a name of no known family, these may as well be a serial number.
-_LIKELY = _layouts(
+_LIKELY = (
     "YY(?:)MM(?:)DD",
     "MM(?:)YYYY",
     "(?!1024)MM[-_/ ]?DD",  # 1024 is a common thinking budget
@@ -52,8 +54,8 @@ REVISION = re.compile("00[0-9]")
 
 def take_date(text: str, *, short_forms: bool) -> tuple[str, str]:
     """The date in folded text, or "", and the text without it."""
-    certain = _CERTAIN if _MAY_HOLD_A_YEAR.search(text) else []
-    likely = _LIKELY if short_forms and _MAY_HOLD_A_MONTH.search(text) else []
+    certain = _patterns(_CERTAIN) if _MAY_HOLD_A_YEAR.search(text) else []
+    likely = _patterns(_LIKELY) if short_forms and _MAY_HOLD_A_MONTH.search(text) else []
     for layout in certain + likely:
         if match := layout.search(text):
             return _written(match.groupdict()), f"{text[: match.start()]} {text[match.end() :]}"

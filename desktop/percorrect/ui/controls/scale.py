@@ -11,7 +11,6 @@ from percorrect.report.report import Report
 # The part of the track that runs evenly from zero to the first power of ten.
 _ZERO = 0.07
 _MOST_DECADES = 10
-_colour = cache(QColor)
 
 
 @dataclass(frozen=True)
@@ -51,6 +50,11 @@ class Scale:
     def ticks(self) -> list[float]:
         """Zero and the powers of ten."""
         return [0.0, *(10.0**power for power in range(self.low, self.high + 1))]
+
+
+@cache
+def _colour(code: str) -> QColor:
+    return QColor(code)
 
 
 def winner_colours(report: Report) -> dict[int, QColor]:

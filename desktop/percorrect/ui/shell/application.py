@@ -17,6 +17,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from percorrect import __version__
 from percorrect.ui.controls import theme
 
+# Starting up makes many objects and no garbage.
+_FIRST_SWEEP_MS, _SWEEP_MS = 1500, 250
 _WORTH_SWEEPING = 5_000
 _MOST_SWEPT_BESIDE_A_JOB = 200_000
 
@@ -44,7 +46,7 @@ class Application(QApplication):
         gc.disable()
         # Objects that young sweeps have passed since the last full one, and so no longer look at.
         self._aged = 0
-        self._collector = QTimer(self, interval=250)
+        self._collector = QTimer(self, interval=_FIRST_SWEEP_MS)
         self._collector.timeout.connect(self._collect)
         self._collector.start()
 
@@ -55,6 +57,7 @@ class Application(QApplication):
         return super().event(event)
 
     def _collect(self) -> None:
+        self._collector.setInterval(_SWEEP_MS)
         young, is_working = gc.get_count()[0], threading.active_count() > 1
         if self.mouseButtons() != Qt.MouseButton.NoButton:
             return

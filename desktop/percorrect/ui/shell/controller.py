@@ -36,7 +36,7 @@ class Controller(QObject):
         super().__init__(frame.window)
         self.frame, self.window = frame, frame.window
         self.store: Store = Store(self)
-        self.workspace: Workspace = Workspace(self.store, frame.actions)
+        self.workspace: Workspace = Workspace(self.store, frame.actions, frame.pages)
         self.sheets: Sheets = self.workspace.sheets
         self.documents: Documents = Documents(self.window, self.store, frame.banner, frame.rescue)
         self.copying = Lane(self)

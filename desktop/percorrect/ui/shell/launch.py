@@ -1,5 +1,7 @@
 """Starting the application."""
 
+import builtins
+import importlib
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -19,6 +21,7 @@ def main(words: Sequence[str]) -> int:
     if obstacle:
         print(f"percorrect: {obstacle}", file=sys.stderr)
         return 2
+    import_qt()
     from percorrect.ui.shell.application import Application
     from percorrect.ui.shell.finder import Finder
     from percorrect.ui.shell.window import Window
@@ -27,6 +30,13 @@ def main(words: Sequence[str]) -> int:
     window = Window.open(paths_of(words))
     application.file_opened.connect(Finder(application, None if words else window).take)
     return application.exec()
+
+
+def import_qt() -> None:
+    """PySide hooks `import` to read each later module's source, for a `__feature__` that nothing here uses."""
+    plain = builtins.__import__
+    importlib.import_module("PySide6.QtCore")
+    builtins.__import__ = plain
 
 
 def paths_of(words: Sequence[str]) -> list[Path]:

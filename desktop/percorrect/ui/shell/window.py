@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -40,6 +41,13 @@ _LATER = ("percorrect.formats.html", "percorrect.export.workbook", "genai_prices
 _SIZE, _FRAME = QSize(1366, 820), QSize(20, 50)
 
 
+@cache
+def _import_controller() -> None:
+    importlib.import_module("percorrect.ui.shell.controller")
+    # Modules stay for good, so no sweep for garbage need look at them.
+    gc.freeze()
+
+
 def _import_later_modules() -> None:
     from percorrect.loading import files
     from percorrect.ui.state.store import prepared
@@ -64,8 +72,9 @@ class Window(QMainWindow):
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         cls._open.append(window)
         window.show()
-        load = partial(importlib.import_module, "percorrect.ui.shell.controller")
-        QTimer.singleShot(0, window, lambda: window._warming.start("", load, lambda _: window._begin(paths)))
+        QTimer.singleShot(
+            0, window, lambda: window._warming.start("", _import_controller, lambda _: window._begin(paths))
+        )
         return window
 
     def __init__(self) -> None:
@@ -194,7 +203,8 @@ class Window(QMainWindow):
         self.filter.setToolTip(
             tip("Rank only the models with these words in their name or vendor. Separate alternatives with commas.")
         )
-        self.filter.setClearButtonEnabled(True)
+        # Finding the button's icon is slow, so it waits until there is something to clear.
+        self.filter.textChanged.connect(lambda: self.filter.setClearButtonEnabled(True))
         self.filter.setFixedWidth(220)
         self.filter.setEnabled(False)
         bar.addWidget(self.filter)

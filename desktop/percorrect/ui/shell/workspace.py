@@ -35,8 +35,8 @@ if TYPE_CHECKING:
 class Workspace(QWidget):
     """Every part reads the store's report; only the scale and the selection are passed between them."""
 
-    def __init__(self, store: Store, actions: Mapping[str, QAction]) -> None:
-        super().__init__()
+    def __init__(self, store: Store, actions: Mapping[str, QAction], parent: QWidget) -> None:
+        super().__init__(parent)
         self._store = store
         self._assumptions_action = actions["assumptions"]
         self.scale = Scale()
@@ -45,33 +45,11 @@ class Workspace(QWidget):
         self.sheets, self.charts = Sheets(store, actions), ChartPanel(store)
         self.assumptions: AssumptionsPanel | None = None
         self.dialogs: dict[str, Dialog] = {}
-        self._side = QStackedWidget()
-        self._side.addWidget(self.charts)
-        self.splitter = QSplitter(Qt.Orientation.Horizontal)
-        self.splitter.setHandleWidth(8)
-        self.splitter.setChildrenCollapsible(False)
-        for place, (pane, share) in enumerate(((self.sheets, 66), (self._side, 34))):
-            self.splitter.addWidget(pane)
-            self.splitter.setStretchFactor(place, share)
-        self.splitter.setSizes([6600, 3400])
-        if isinstance(saved := QSettings().value("splitter"), QByteArray):
-            self.splitter.restoreState(saved)
-        self.splitter.splitterMoved.connect(lambda: QSettings().setValue("splitter", self.splitter.saveState()))
-        body = QVBoxLayout()
-        body.setContentsMargins(10, 8, 10, 0)
-        body.setSpacing(6)
-        body.addWidget(self.splitter, 1)
-        body.addWidget(self.notes)
-        self.workloads, self._ranking_page = WorkloadTabs(store), QWidget()
-        page, self._layout = QVBoxLayout(self._ranking_page), QVBoxLayout(self)
-        for layout in (page, self._layout):
-            layout.setContentsMargins(0, 0, 0, 0)
-            layout.setSpacing(0)
-        page.addWidget(self.top)
-        page.addWidget(self.bar)
-        page.addLayout(body, 1)
-        self._layout.addWidget(self.workloads)
-        self._layout.addWidget(self._ranking_page, 1)
+        self.workloads, self._ranking_page = WorkloadTabs(store), QWidget(self)
+        self.splitter = QSplitter(Qt.Orientation.Horizontal, self._ranking_page)
+        self._side = QStackedWidget(self.splitter)
+        self._layout = QVBoxLayout(self)
+        self._lay_out()
 
         store.changed.connect(self._show_report)
         self.workloads.turned.connect(self._show_report)
@@ -83,6 +61,32 @@ class Workspace(QWidget):
         self.charts.winners.released.connect(store.end_gesture)
         for chart in self.charts.charts.values():
             chart.picked.connect(self.sheets.pick)
+
+    def _lay_out(self) -> None:
+        """The containers are in place already, since Qt styles a widget anew each time that one above it is moved."""
+        self._side.addWidget(self.charts)
+        self.splitter.insertWidget(0, self.sheets)
+        self.splitter.setHandleWidth(8)
+        self.splitter.setChildrenCollapsible(False)
+        for place, share in enumerate((66, 34)):
+            self.splitter.setStretchFactor(place, share)
+        self.splitter.setSizes([6600, 3400])
+        if isinstance(saved := QSettings().value("splitter"), QByteArray):
+            self.splitter.restoreState(saved)
+        self.splitter.splitterMoved.connect(lambda: QSettings().setValue("splitter", self.splitter.saveState()))
+        body, page = QVBoxLayout(), QVBoxLayout(self._ranking_page)
+        body.setContentsMargins(10, 8, 10, 0)
+        body.setSpacing(6)
+        body.addWidget(self.splitter, 1)
+        body.addWidget(self.notes)
+        for layout in (page, self._layout):
+            layout.setContentsMargins(0, 0, 0, 0)
+            layout.setSpacing(0)
+        page.addWidget(self.top)
+        page.addWidget(self.bar)
+        page.addLayout(body, 1)
+        self._layout.addWidget(self.workloads)
+        self._layout.addWidget(self._ranking_page, 1)
 
     @cached_property
     def plan(self) -> PlanPage:
