@@ -17,7 +17,6 @@ PARTS = st.lists(st.tuples(st.lists(TEXTS, max_size=12), st.booleans()), min_siz
 def _short_pieces():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pieces, "FEW", 3)
-        patch.setattr(table, "FEW", 3)
         yield
 
 

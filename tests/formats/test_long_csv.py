@@ -10,7 +10,7 @@ from percorrect import formats
 from percorrect.core.content import OnDisk
 from percorrect.core.errors import InputError
 from percorrect.formats import delimited
-from percorrect.loading import files
+from percorrect.loading import files, reading
 
 notes = st.sampled_from(["plain", "a,b", 'say "hi"', "two\nlines", "", None])
 
@@ -29,7 +29,7 @@ def test_reading_piece_by_piece_gives_the_rows_that_were_written(tail, piece, li
 @pytest.fixture
 def short_pieces(monkeypatch):
     monkeypatch.setattr(formats.text, "_PIECE", 500)
-    monkeypatch.setattr(files, "_LARGE", 500)
+    monkeypatch.setattr(reading, "LARGE", 500)
 
 
 LONG = "Model,Accuracy,Cost per task\n" + "".join(f"modèle {n},{n % 90 + 1}%,€{n + 1}\n" for n in range(400))

@@ -12,9 +12,8 @@ from percorrect.cli import arguments, options, planning, questions, terminal
 from percorrect.core import limits, progress, wildcards
 from percorrect.core.errors import InputError
 from percorrect.document.value import Document
-from percorrect.edits import merge
 from percorrect.export import text
-from percorrect.loading import files
+from percorrect.loading import files, gathering
 from percorrect.report.plan import plan_of
 
 NEEDS_INPUT = 2
@@ -51,7 +50,7 @@ def _open(names: Sequence[str]) -> Document:
         return files.open_paths([Path(name) for name in names])
     piped = files.open_bytes(sys.stdin.buffer.read(limits.FILE_BYTES + 1), "standard input")
     others = [name for name in names if name != "-"]
-    return merge.appended(_open(others), piped).as_noted() if others else piped
+    return gathering.merged([_open(others), piped]) if others else piped
 
 
 def _rank(given: argparse.Namespace) -> Iterable[str]:

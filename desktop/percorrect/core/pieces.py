@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 TEXT = pa.large_string()
 # Below this many cells, sharing texts saves less than it costs.
 FEW = 1_000
+_FEW_BYTES = 200_000
 
 
 def to_numpy(array: pa.Array, dtype: type[Any]) -> NDArray[Any]:
@@ -53,6 +54,10 @@ class Piece:
 
     def __len__(self) -> int:
         return len(self.texts if self.picks is None else self.picks)
+
+    def is_short(self) -> bool:
+        """Whether it is better joined to its neighbours than kept apart."""
+        return len(self) < FEW and self.texts.get_total_buffer_size() < _FEW_BYTES
 
     def array(self) -> pa.Array:
         """Every cell."""

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from percorrect.core import context
 from percorrect.core.arrays import everywhere
 from percorrect.core.notices import Code, Level, Notice
-from percorrect.core.pieces import FEW, TEXT, Piece, joined, to_arrow, to_numpy
+from percorrect.core.pieces import TEXT, Piece, joined, to_arrow, to_numpy
 from percorrect.core.reasons import Reason
 
 Floats = NDArray[np.float64]
@@ -81,7 +81,7 @@ class Column:
         if len(parts) == 1:
             return parts[0]
         pieces: list[Piece] = []
-        for is_short, run in groupby((own for part in parts for own in part.pieces), lambda own: len(own) < FEW):
+        for is_short, run in groupby((own for part in parts for own in part.pieces), Piece.is_short):
             alike = list(run)
             pieces += [joined(alike)] if is_short else alike
         return cls(*pieces)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 import chardet
+import numpy as np
 
 from percorrect.core.content import Content, blocks
 
@@ -13,7 +14,7 @@ _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 # Among columns of figures, cp1251 can outscore cp1252 and turn £ into a letter. cp1254, which has the signs of
 # cp1252 in the same places, outscores it in turn.
 _CODE_PAGES = ("cp1252", "cp1254", "cp1251", "gb18030", "cp932")
-_STRETCH = 100_000
+_BLOCK, _STRETCH = 2_000_000, 100_000
 # The second byte of a Chinese or Japanese character can be any from @ on.
 _FOREIGN_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][@-\xff]*")
 
@@ -31,10 +32,11 @@ def _telling(content: Content) -> bytes:
     """
     if b"\0" in (head := content[:4096]):
         return head
-    stretches = (place for place, block in enumerate(blocks(content, _STRETCH)) if not block.isascii())
-    start = next(stretches, len(content)) * _STRETCH
+    found = ((place, block) for place, block in enumerate(blocks(content, _BLOCK)) if not block.isascii())
+    place, block = next(found, (0, b""))
+    first = place * _BLOCK + int((np.frombuffer(block, np.int8) < 0).argmax()) if block else len(content)
     # Joined by spaces, a lone € or £ would pass for a Cyrillic word.
-    return b"\t".join(dict.fromkeys(_FOREIGN_WORD.findall(content[max(start - 100, 0) : start + 2 * _STRETCH])))
+    return b"\t".join(dict.fromkeys(_FOREIGN_WORD.findall(content[max(first - 100, 0) : first + _STRETCH])))
 
 
 def as_utf8(content: Content, encoding: str, size: int) -> Iterator[bytes]:

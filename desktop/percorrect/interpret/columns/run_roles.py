@@ -65,8 +65,10 @@ def _possible_outcomes(survey: Survey) -> list[int]:
     found = {}
     for column in survey.filled(survey.allowed(Role.RATE)):
         title = survey.titles[column]
-        scores = {outcomes.read_score(cell) for cell in set(survey.cells(column).sample)}
-        if all(0 <= score <= 1 for score in scores) and all(headers.rank(role, title) is None for role in other_roles):
+        cells = set(survey.cells(column).sample)
+        is_shares = all(0 <= outcomes.read_score(cell) <= 1 for cell in cells)
+        if is_shares and all(headers.rank(role, title) is None for role in other_roles):
+            scores = set(map(outcomes.read_score, cells))
             is_named, is_binary = headers.rank(Role.RATE, title) is not None, scores <= {0, 1}
             if is_named or scores == {0, 1}:
                 found[column] = (not is_named, not is_binary)

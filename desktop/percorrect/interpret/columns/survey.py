@@ -14,6 +14,9 @@ from percorrect.interpret.values import headers
 from percorrect.interpret.values.cells import Figure, read_figure
 from percorrect.interpret.values.headers import HINT
 
+# With all its remarks.
+_LONGEST_FIGURE = 300
+
 
 class Survey:
     """Columns go by their ids. The fields are those of `Roles`, with the columns that are still `free`."""
@@ -81,7 +84,10 @@ class Survey:
         cells = self.cells(column)
 
         def read() -> list[Figure]:
-            sampled = [read_figure(cell) for cell in cells.sample[:: max(1, len(cells.sample) // 50)]]
+            texts = cells.sample[:: max(1, len(cells.sample) // 50)]
+            if 2 * sum(len(text) > _LONGEST_FIGURE for text in texts) > len(texts):
+                return []
+            sampled = list(map(read_figure, texts))
             found = [figure for figure in sampled if not math.isnan(figure.value)]
             return found if 2 * len(found) >= sum(bool(figure.problem) for figure in sampled) else []
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from percorrect.core.roles import Role
 from percorrect.document import storage
-from percorrect.loading import files
+from percorrect.loading import reading
 from percorrect.loading.blocks import block_of
 from percorrect.loading.files import Copied
 from percorrect.ui.controls import prompts
@@ -175,7 +175,7 @@ class Controller(QObject):
 
     def ask_files(self) -> list[Path]:
         """Ask for files to read."""
-        return prompts.ask_open(self.window, [storage.ENDING[1:], *files.ENDINGS])
+        return prompts.ask_open(self.window, [storage.ENDING[1:], *reading.ENDINGS])
 
     def ask_folder(self) -> list[Path]:
         """Ask for a folder to read."""

@@ -23,7 +23,7 @@ from percorrect.document.value import Document
 from percorrect.edits import arrivals, merge, saving, terms, update
 from percorrect.edits.arrivals import Arrival
 from percorrect.edits.changes import Changes, between
-from percorrect.loading import files
+from percorrect.loading import files, reading
 from percorrect.loading.files import Copied
 from percorrect.loading.samples import Sample
 from percorrect.report import changes, readings, verdict
@@ -269,7 +269,7 @@ class Documents(QObject):
         QCoreApplication.sendPostedEvents(self.writing)
 
     def _stem(self) -> str:
-        name = re.sub(rf"\.(?:{'|'.join(files.ENDINGS)}|percorrect)$", "", self.name)
+        name = re.sub(rf"\.(?:{'|'.join(reading.ENDINGS)}|percorrect)$", "", self.name)
         return "Models" if name == files.PASTED else re.sub(r'[\\/:*?"<>|]', " ", name)
 
     def save(self) -> None:
