@@ -97,10 +97,14 @@ class Roster:
     @cached_property
     def vendors(self) -> list[tuple[str, ...]]:
         """Each entry's vendors, from its source's column or else from its name. "" is one that is unknown."""
-        found, listed = [], cache(vendors_in)
+        found: list[tuple[str, ...]] = []
+        listed = cache(vendors_in)
         for block in self.blocks:
             entrants = block.directory.entrants
-            given = [listed(cell) for cell in entrants.vendors] if entrants.vendors else [()] * len(entrants)
+            given = list(map(listed, entrants.vendors)) if entrants.vendors else [()] * len(entrants)
+            if all(given):
+                found += given
+                continue
             named = iter(
                 vendors_of_all(
                     [self.identities.spelling(n) for n, own in zip(entrants.names, given, strict=True) if not own]

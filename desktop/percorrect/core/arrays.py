@@ -29,9 +29,9 @@ def everywhere(size: int) -> NDArray[np.bool_]:
     return _start_of("everywhere", size, lambda: np.ones(size, bool))
 
 
-def every_row(size: int) -> NDArray[np.int32]:
+def every_row(size: int) -> NDArray[np.intp]:
     """0, 1, 2 and so on."""
-    return _start_of("every row", size, lambda: np.arange(size, dtype=np.int32))
+    return _start_of("every row", size, lambda: np.arange(size))
 
 
 def rows_where(mask: NDArray[np.bool_]) -> NDArray[np.integer[Any]]:

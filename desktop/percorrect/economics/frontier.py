@@ -31,12 +31,21 @@ def _significant(values: Floats) -> tuple[Ints, Floats]:
     return decade, np.rint(bounded * _SCALES[decade])
 
 
+def _whole_key(values: Floats) -> Ints:
+    """Whole numbers that tie and sort as `tie_key` does, and sort several times faster. No value may be negative."""
+    decade, digits = _significant(values)
+    key: Ints = decade * (9 * 10 ** (_DIGITS - 1)) + digits.astype(np.int64)
+    return key
+
+
 def order_of(values: Floats, *, descending: bool = False) -> Ints:
     """The places of values that are not negative, by their `tie_key`, with ties as they come."""
-    decade, digits = _significant(values)
-    # Whole numbers sort several times faster.
-    key = decade * (9 * 10 ** (_DIGITS - 1)) + digits.astype(np.int64)
-    order = stable_order(key.max(initial=0) - key if descending else key)
+    key = _whole_key(values)
+    return _ascending(key.max(initial=0) - key if descending else key)
+
+
+def _ascending(key: Ints) -> Ints:
+    order = stable_order(key)
     return np.arange(len(key)) if isinstance(order, slice) else order
 
 
@@ -77,10 +86,10 @@ class Frontier:
 def find_frontier(cost: Floats, rate: Floats) -> Frontier:
     """Classify candidates whose cost and rate are both known."""
     size = len(cost)
-    cost_key, rate_key = tie_key(cost), tie_key(rate)
-    by_rate = order_of(rate, descending=True)
-    order = by_rate[order_of(cost[by_rate])]
-    best_before = np.maximum.accumulate(np.concatenate([[-np.inf], rate_key[order]]))[:-1]
+    cost_key, rate_key = _whole_key(cost), _whole_key(rate)
+    by_rate = _ascending(rate_key.max(initial=0) - rate_key)
+    order = by_rate[_ascending(cost_key[by_rate])]
+    best_before = np.maximum.accumulate(np.concatenate([[-1], rate_key[order]]))[:-1]
     steps = order[rate_key[order] > best_before]
     costs, rates = cost[steps].tolist(), rate[steps].tolist()
     kept: list[int] = []

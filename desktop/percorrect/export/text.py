@@ -4,11 +4,13 @@ import html
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain
 
 import numpy as np
 import orjson
 
+from percorrect.core import progress
 from percorrect.core.figures import plain
 from percorrect.core.notices import Notice
 from percorrect.core.table import Ints, texts
@@ -85,6 +87,8 @@ def html_table(rows: Rows, *, header: bool, text_columns: Iterable[int] = ()) ->
     as_text = dict.fromkeys(text_columns, ' style="mso-number-format:\'\\@\'" sdnum="1033;0;@"')
     lines = []
     for number, row in enumerate(rows):
+        if not number % 5_000:
+            progress.report("Copying")
         tag = "th" if header and not number else "td"
         hints = (as_text.get(place) or _as_number(cell) for place, cell in enumerate(row))
         cells = (f"<{tag}{hint}>{html.escape(inert(cell))}</{tag}>" for hint, cell in zip(hints, row, strict=True))
@@ -98,10 +102,17 @@ def _as_number(cell: str) -> str:
         return ""
     minus, sign, digits, decimals, suffix = parts.groups("")
     value = plain(float(minus + digits.replace(",", "") + decimals) / (100 if suffix == "%" else 1))
-    code = f"{f'[${sign}]' if sign else ''}#,##0{re.sub('[0-9]', '0', decimals)}{'%' if suffix == '%' else ''}"
+    for_excel, for_calc = _formats(sign, len(decimals), is_percent=suffix == "%")
+    return f' x:num="{value}" style="{for_excel}" sdval="{value}" sdnum="1033;1033;{for_calc}"'
+
+
+@cache
+def _formats(sign: str, length: int, *, is_percent: bool) -> tuple[str, str]:
+    """`length` is that of the decimals with their point."""
+    decimals = ".".ljust(length, "0") if length else ""
+    code = f"{f'[${sign}]' if sign else ''}#,##0{decimals}{'%' * is_percent}"
     # Excel reads a format as CSS, in which every sign is escaped.
-    style = "mso-number-format:'{}'".format(re.sub(r"[#,.$\[\]]", r"\\\g<0>", code))
-    return f' x:num="{value}" style="{style}" sdval="{value}" sdnum="1033;1033;{_for_calc(code, decimals)}"'
+    return "mso-number-format:'{}'".format(re.sub(r"[#,.$\[\]]", r"\\\g<0>", code)), _for_calc(code, decimals)
 
 
 def _for_calc(code: str, decimals: str) -> str:

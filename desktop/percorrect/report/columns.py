@@ -555,4 +555,4 @@ def available(report: Report) -> list[Output]:
 
 def first_view(report: Report) -> list[Output]:
     """The columns shown until the user asks for others."""
-    return [column for column in available(report) if column.first_view(report)]
+    return [column for column in COLUMNS if column.first_view(report) and column.applies(report)]

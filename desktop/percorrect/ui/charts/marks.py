@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from percorrect.core.table import Floats
 
@@ -22,9 +23,17 @@ def dots(
     painter: QPainter, centres: Floats, fill: QColor | Sequence[QColor] | None, size: float | Floats, rim: QPen | None
 ) -> None:
     """With one fill and size for all, or one each."""
-    # A dot is drawn by scaling a circle, which must not scale its rim.
-    pen = pg.mkPen(rim and rim.color(), width=rim.widthF() * painter.device().devicePixelRatio() if rim else 1)
-    _paint(painter, pg.ScatterPlotItem(pos=centres, brush=fill, size=size, pen=pen, pxMode=False, antialias=True))
+    device = painter.device()
+    pen = pg.mkPen(rim and rim.color(), width=rim.widthF() * device.devicePixelRatio() if rim else 1)
+    # On the screen, each kind of dot is drawn once and then stamped. A saved picture has them as circles.
+    is_stamped = isinstance(device, QPixmap)
+    _paint(painter, _Dots(pos=centres, brush=fill, size=size, pen=pen, useCache=is_stamped, antialias=True))
+
+
+class _Dots(pg.ScatterPlotItem):  # type: ignore[misc]
+    def viewRect(self) -> QRectF:
+        """Without a view, all are in sight."""
+        return QRectF(-1e6, -1e6, 2e6, 2e6)
 
 
 def error_bars(painter: QPainter, bottoms: Floats, tops: Floats, beam: float, colour: QColor) -> None:
@@ -42,5 +51,6 @@ def bars(painter: QPainter, top_left: Floats, bottom_right: Floats, colour: QCol
 
 def _paint(painter: QPainter, item: Any) -> None:
     painter.save()
-    item.paint(painter, None, None)
+    # In the place of the widget, which is only asked for its pixel ratio.
+    item.paint(painter, None, painter.device() if isinstance(item, _Dots) else None)
     painter.restore()

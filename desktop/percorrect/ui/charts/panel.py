@@ -89,7 +89,7 @@ class ChartPanel(QWidget):
                 chart.update()
 
         if not (Chart.can_draw or self._loading.busy):
-            self._loading.start_after(10, _import_marks, loaded)
+            self._loading.start_with_qt(_import_marks, loaded)
 
     @property
     def chart(self) -> Chart | None:

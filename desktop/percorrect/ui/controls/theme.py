@@ -35,7 +35,7 @@ _COLOURS = {
     "edited": ("#c76a00", "#f2a744"),
 }
 # Drawn in colours that show on both schemes, as the style's own black ones do not.
-_PICTURES = ("arrow", "tick", "back", "forward", "up")
+_PICTURES = ("arrow", "tick", "back", "forward", "up", "clear")
 SCHEMES = ("system", "light", "dark")
 
 # The colours in force. Painting code reads this, so a change of theme needs only a repaint.

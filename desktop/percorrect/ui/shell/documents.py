@@ -31,6 +31,7 @@ from percorrect.report.report import Report
 from percorrect.ui.controls import prompts
 from percorrect.ui.controls.bars import Banner, Link
 from percorrect.ui.shell import recent, recovery
+from percorrect.ui.state import qt_types
 from percorrect.ui.state.jobs import Lane
 from percorrect.ui.state.store import Origin, Store, prepared
 
@@ -216,9 +217,11 @@ class Documents(QObject):
             self._store.put("Update", result[0])
             # Who leads is only a guess while the new table has a question open.
             found = replace(result[1], leader=None) if self._store.report.questions else result[1]
-            listed = partial(
-                prompts.show_list, self._window, "What changed", changes.details(found, self._store.report)
-            )
+            report = self._store.report
+
+            def listed() -> None:
+                prompts.show_list(self._window, "What changed", changes.details(found, report))
+
             self._banner.offer(changes.summary(found), ("Show what changed", listed), lasting=True)
 
         self._work_on_document("Updating", work, done, partial(self._update, newer))
@@ -327,6 +330,8 @@ class Documents(QObject):
                 self._banner.offer(f"Exported {path.name}.", ("Open it", partial(QDesktopServices.openUrl, url)))
 
             self.finish_writing()
+            if ending == ".pdf":
+                qt_types.make_all()
             self.writing.start(f"Writing {path.name}", lambda: export.write(Report(document, known), path), written)
 
     def offer_recovery(self, restore_elsewhere: Callable[[recovery.Copy], None]) -> None:

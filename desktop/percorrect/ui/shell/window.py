@@ -36,14 +36,17 @@ if TYPE_CHECKING:
     from percorrect.ui.shell.controller import Controller
     from percorrect.ui.shell.recovery import Copy
 
+# The slow imports. None uses Qt, which is safe only on the UI thread.
+_FIRST = ("percorrect.loading.files", "percorrect.edits.cells", "percorrect.export")
 # What a first paste and a first export would otherwise wait for.
 _LATER = ("percorrect.formats.html", "percorrect.export.workbook", "genai_prices")
 _SIZE, _FRAME = QSize(1366, 820), QSize(20, 50)
 
 
 @cache
-def _import_controller() -> None:
-    importlib.import_module("percorrect.ui.shell.controller")
+def _import_first_modules() -> None:
+    for name in _FIRST:
+        importlib.import_module(name)
     # Modules stay for good, so no sweep for garbage need look at them.
     gc.freeze()
 
@@ -72,9 +75,8 @@ class Window(QMainWindow):
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         cls._open.append(window)
         window.show()
-        QTimer.singleShot(
-            0, window, lambda: window._warming.start("", _import_controller, lambda _: window._begin(paths))
-        )
+        load = partial(window._warming.start, "", _import_first_modules, lambda _: window._import_parts(paths))
+        QTimer.singleShot(0, window, load)
         return window
 
     def __init__(self) -> None:
@@ -121,6 +123,10 @@ class Window(QMainWindow):
 
         return Controller(Frame(self, self.commands, self.pages, self.filter, self.banner, self.rescue, self.open))
 
+    def _import_parts(self, paths: Sequence[Path]) -> None:
+        importlib.import_module("percorrect.ui.shell.controller")
+        QTimer.singleShot(0, self, partial(self._begin, paths))
+
     def _begin(self, paths: Sequence[Path]) -> None:
         self.controller.documents.open(paths)
         self.controller.documents.offer_recovery(self._restore_in_new_window)
@@ -128,7 +134,12 @@ class Window(QMainWindow):
             self.controller.workspace.ensurePolished()
         else:
             QTimer.singleShot(10, self, self.controller.workspace.warm_up)
-        QTimer.singleShot(700, self, lambda: self._warming.start("", _import_later_modules))
+        QTimer.singleShot(700, self, lambda: self._warming.start("", _import_later_modules, self._set_modules_aside))
+
+    def _set_modules_aside(self, _: None) -> None:
+        """Keep sweeps for garbage short. It would keep a document for good too, so none must be open."""
+        if self._open == [self] and not (self.controller.store.undo_label or self.controller.documents.loading.busy):
+            gc.freeze()
 
     def _restore_in_new_window(self, copy: Copy) -> None:
         self.open().controller.documents.restore(copy)
@@ -203,8 +214,7 @@ class Window(QMainWindow):
         self.filter.setToolTip(
             tip("Rank only the models with these words in their name or vendor. Separate alternatives with commas.")
         )
-        # Finding the button's icon is slow, so it waits until there is something to clear.
-        self.filter.textChanged.connect(lambda: self.filter.setClearButtonEnabled(True))
+        self.filter.setClearButtonEnabled(True)
         self.filter.setFixedWidth(220)
         self.filter.setEnabled(False)
         bar.addWidget(self.filter)

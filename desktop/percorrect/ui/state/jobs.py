@@ -11,6 +11,7 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
 from percorrect.core import progress
 from percorrect.core.errors import InputError
+from percorrect.ui.state import qt_types
 
 # A job on no more cells than this is waited for, but no longer than these seconds.
 _FEW_CELLS, _PATIENCE = 20_000, 0.03
@@ -53,6 +54,11 @@ class Lane(QObject):
         """The same after a pause, in which another job can take its place at no cost. It is not to be waited for."""
         self._job = job = object()
         QTimer.singleShot(milliseconds, self, partial(self._launch, job, work, done))
+
+    def start_with_qt(self, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
+        """The same for work that imports code which uses Qt, once that is safe. It is not to be waited for."""
+        self._job = job = object()
+        QTimer.singleShot(10, self, partial(qt_types.make_gradually, self, partial(self._launch, job, work, done)))
 
     def run(self, step: str, work: Callable[[], Any], done: Callable[[Any], object], *, cells: int) -> None:
         """The same, but work on few cells is given a moment to land before this returns, so it is painted once."""
