@@ -45,7 +45,12 @@ def slow(app, monkeypatch):
     gate, prepared = threading.Event(), store.prepared
     monkeypatch.setattr(jobs, "_FEW_CELLS", -1)
     monkeypatch.setattr(store, "prepared", lambda *given: gate.wait(30) and prepared(*given))
-    app.settle = QApplication.processEvents
+
+    def settle():
+        app.store.editing.finish()
+        QApplication.processEvents()
+
+    app.settle = settle
 
     def finish():
         gate.set()
