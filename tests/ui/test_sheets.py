@@ -416,3 +416,15 @@ def test_no_label_covers_a_point(empty):
     points = [QPointF(*spot) for spot in chart.pixels(np.log10(field.cost), field.rate)]
     assert len(chart.labels) >= 3
     assert not [own.text for own in chart.labels if any(map(own.area.adjusted(-3, -3, 3, 3).contains, points))]
+
+
+def test_undo_and_redo_of_the_last_edit_need_no_reading(slow):
+    before = slow.ranked
+    slow.click("small", "Correct")
+    slow.type("1%\n")
+    slow.finish()
+    after = slow.ranked
+    assert after != before
+    for key, expected in (("Ctrl+Z", before), ("Ctrl+Shift+Z", after)):
+        slow.press(key)
+        assert (slow.ranked, slow.store.reading.busy) == (expected, False)

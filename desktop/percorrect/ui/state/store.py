@@ -19,6 +19,7 @@ from percorrect.ui.state.values import values_of
 
 # The draws wait this long, so that the ranking is painted first and no step of a drag competes with them.
 _DRAW_AFTER_MS = 60
+_MOST_CELLS_KEPT = 20_000_000
 
 
 @dataclass
@@ -48,6 +49,10 @@ def prepared(document: Document, previous: Analysis | None = None) -> Analysis:
     return report.analysis
 
 
+def _cells(document: Document) -> int:
+    return sum(len(own.sheet.cells) * len(own.sheet.cells.columns) for own in document.sources)
+
+
 class Store(QObject):
     """`document` has every change so far, and `report` follows it from the background.
 
@@ -73,6 +78,8 @@ class Store(QObject):
         self._shown: tuple[tuple[_Step, ...], int] = (self._steps, self._at)
         self._gesture: object = None
         self._pending = empty
+        # What was shown before this report, so that one Undo or Redo needs no reading.
+        self._earlier: Analysis | None = None
         self._palette = Palette()
         self.report = Report(empty)
         self.editing, self.reading, self.drawing = Lane(self), Lane(self), Lane(self)
@@ -175,8 +182,10 @@ class Store(QObject):
         goes_on = self._gesture is not None and at == self._at and not self.reading.busy
         self._steps, self._at, self._gesture = steps, at, None
         document, known = self.document, ready or self.report.analysis
+        if self._earlier and not known.fits(document) and self._earlier.fits(document):
+            known = self._earlier
         self.edited.emit()
-        cells = sum(len(own.sheet.cells) * len(own.sheet.cells.columns) for own in document.sources)
+        cells = _cells(document)
         if known.fits(document) or (goes_on and is_few(cells)):
             self.reading.cancel()
             try:
@@ -190,8 +199,10 @@ class Store(QObject):
             self.outran.emit()
 
     def _show(self, known: Analysis) -> None:
-        before = self.report.field
+        earlier, before = self.report.analysis, self.report.field
         self.report, self._shown = Report(self.document, known, palette=self._palette), (self._steps, self._at)
+        if self.report.field is not before:
+            self._earlier = earlier if _cells(earlier.document) <= _MOST_CELLS_KEPT else None
         self.changed.emit()
         if (field := self.report.field) is not before:
             self.drawing.start_after(_DRAW_AFTER_MS, lambda: field.draws, lambda _: self.drawn.emit())
