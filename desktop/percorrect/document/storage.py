@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from percorrect.core import archive, atomic, limits, progress
+from percorrect.core import archive, atomic, cores, limits, progress
 from percorrect.core.errors import InputError
 from percorrect.core.pieces import TEXT
 from percorrect.core.table import Column
@@ -17,7 +17,7 @@ from percorrect.formats import arrow_tables
 
 ENDING = ".percorrect"
 _DESCRIPTION = "percorrect.json"
-_GROUP_ROWS = 250_000
+_GROUP_ROWS = 100_000
 
 
 def is_document(data: bytes) -> bool:
@@ -41,10 +41,13 @@ def _packed(columns: Columns, name: str) -> pa.Buffer:
 
     fields, packed = pa.schema([(str(n), TEXT) for n in range(len(columns))]), pa.BufferOutputStream()
     size = len(columns[0]) if columns else 0
+
+    def group(start: int) -> list[pa.Array]:
+        return [column.slice(start, min(start + _GROUP_ROWS, size)).array for column in columns]
+
     with pyarrow.parquet.ParquetWriter(packed, fields, compression="zstd", write_statistics=False) as writer:
-        for start in range(0, size, _GROUP_ROWS):
+        for _, cells in cores.ahead(range(0, size, _GROUP_ROWS), group):
             progress.report(f"Saving {name}")
-            cells = [column.slice(start, min(start + _GROUP_ROWS, size)).array for column in columns]
             writer.write_table(pa.Table.from_arrays(cells, schema=fields))
     return packed.getvalue()
 

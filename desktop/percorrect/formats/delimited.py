@@ -12,11 +12,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from percorrect.core import limits, progress
+from percorrect.core import cores, limits, progress
 from percorrect.core.errors import InputError
 from percorrect.core.table import Column, Ints, Table
 from percorrect.formats import layout, sections
-from percorrect.formats.text import Text, composed, count_marks, decoded, read_ahead
+from percorrect.formats.text import Text, composed, count_marks, decoded
 
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=(.)"?[^\w\r\n]*[\r\n]+', re.I)
@@ -77,7 +77,7 @@ class _Grid:
             return
         self._add_rows(rows)
         read = partial(_regular_columns, separator=self._separator, width=len(self._parts[0]))
-        ahead = read_ahead(chain([second], following), read)
+        ahead = cores.ahead(chain([second], following), read)
         for piece, columns in ahead:
             progress.report(f"Reading row {self._size:,}")
             if columns:

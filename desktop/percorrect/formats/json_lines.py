@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
-from percorrect.core import limits, progress
+from percorrect.core import cores, limits, progress
 from percorrect.core.notices import Notice
 from percorrect.core.pieces import TEXT
 from percorrect.core.table import CUT_OFF, Column, Table, stack
 from percorrect.formats import arrow_tables, colours
-from percorrect.formats.text import Text, composed, read_ahead
+from percorrect.formats.text import Text, composed
 
 # Arrow keeps a number's value and not its spelling, which would make one model of 4.1 and 4.10.
 _SPARE_ZERO = r":\s*-?\d+\.\d+0\s*[,}]"
@@ -36,7 +36,7 @@ def read(text: Text, head: bytes, sample: Table) -> Table | None:
         tabulate = partial(_table, texts=_text_fields(first.schema), transcripts=_transcripts(first))
         if not _agree(tabulate(head), sample):
             return None
-        for _, part in read_ahead(_whole_lines(text.pieces(), notes), tabulate):
+        for _, part in cores.ahead(_whole_lines(text.pieces(), notes), tabulate):
             limits.check(lines := lines + len(part), limits.ROWS, "rows")
             progress.report(f"Reading line {lines:,}")
             parts.append(part)

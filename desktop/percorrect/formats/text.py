@@ -1,12 +1,8 @@
 """A text that a reader can take whole or, where it may be huge, piece by piece."""
 
-import os
 import unicodedata
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,10 +11,7 @@ from percorrect.core.content import Content
 from percorrect.core.table import Column
 from percorrect.formats import colours, decoding
 
-T = TypeVar("T")
-
 _PIECE = 4 * limits.MEGABYTE
-_WORKERS = min(os.cpu_count() or 1, 4)
 # No name or label has more bytes.
 _LONGEST_LABEL = 400
 
@@ -86,15 +79,3 @@ def composed(column: Column) -> Column:
     if all(unicodedata.is_normalized("NFC", text) for text in accented.texts()):
         return column
     return Column.of(unicodedata.normalize("NFC", text) for text in column.texts())
-
-
-def read_ahead(pieces: Iterable[bytes], read: Callable[[bytes], T]) -> Iterator[tuple[bytes, T]]:
-    """Each piece with what `read` makes of it, in order, while other cores read the next few."""
-    with ThreadPoolExecutor(_WORKERS) as workers:
-        coming: deque[tuple[bytes, Future[T]]] = deque()
-        for piece in pieces:
-            coming.append((piece, workers.submit(read, piece)))
-            if len(coming) > _WORKERS:
-                first, result = coming.popleft()
-                yield first, result.result()
-        yield from ((piece, result.result()) for piece, result in coming)

@@ -129,9 +129,8 @@ class DataModel(SheetModel):
         return wording.because(self._flaws.get(at) or (None if problems is None else problems[at]))
 
     def _counts(self, at: int) -> bool:
-        if not self._reading:
+        if not self._reading or len(rows := self._reading.columns.rows) == len(self.grid):
             return True
-        rows = self._reading.columns.rows
         place = np.searchsorted(rows, at)
         return bool(place < len(rows) and rows[place] == at)
 

@@ -114,8 +114,8 @@ class RankingModel(SheetModel):
         if self._layout[0] != state:
             shown = [
                 o
-                for o in columns.available(report)
-                if self._wanted.get(o.key, o.first_view(report)) or o is columns.NAME
+                for o in columns.COLUMNS
+                if (self._wanted.get(o.key, o.first_view(report)) or o is columns.NAME) and o.applies(report)
             ]
             moved = iter(
                 sorted((o for o in shown if o.key in self._sequence), key=lambda o: self._sequence.index(o.key))
