@@ -17,7 +17,7 @@ from percorrect.formats import arrow_tables
 
 ENDING = ".percorrect"
 _DESCRIPTION = "percorrect.json"
-_GROUP_ROWS = 100_000
+_GROUP_ROWS = 250_000
 
 
 def is_document(data: bytes) -> bool:
