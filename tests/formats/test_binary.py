@@ -9,6 +9,7 @@ import pyarrow.parquet
 import pytest
 
 from helpers import about, ranked, read, workbook
+from percorrect import formats
 
 DATA = Path(__file__).parent / "data"
 
@@ -64,3 +65,9 @@ def test_parquet():
     )
     pyarrow.parquet.write_table(table, content := io.BytesIO())
     assert ranked(read(content.getvalue())) == {"a": (0.5, 1.5)}
+
+
+def test_parquet_writes_a_time_in_milliseconds_in_full():
+    pyarrow.parquet.write_table(pa.table({"time": [1746000000000.25, 1e10, 0.5, 1e300]}), packed := io.BytesIO())
+    (table,) = formats.read_bytes(packed.getvalue())
+    assert table.columns[0].texts() == ["1746000000000.25", "10000000000", "0.5", "1e+300"]

@@ -62,3 +62,16 @@ def test_a_quotation_mark_far_down_that_is_never_closed(short_pieces):
 def test_a_file_that_shrinks_while_it_is_read():
     with pytest.raises(InputError, match="got shorter"):
         formats.read_bytes(OnDisk(io.BytesIO(LONG.encode()), len(LONG.encode()) + 1))
+
+
+@pytest.mark.parametrize("piece", range(300, 330))
+def test_a_stray_quotation_mark_among_cells_of_several_lines(monkeypatch, piece):
+    monkeypatch.setattr(formats.text, "_PIECE", piece)
+    answers = ['27" screen' if n % 7 == 3 else '"first\nsecond,2,b\nthird,3,c"' for n in range(260)]
+    text = "Model,Score,Answer\n" + "".join(f"m{n},{n},{answer}\n" for n, answer in enumerate(answers))
+    assert formats.read_text(text)[0].columns[0].texts() == [f"m{n}" for n in range(260)]
+
+
+def test_most_lines_can_be_inside_cells():
+    text = "Model,Score,Answer\n" + "".join(f'm{n},{n},"one\ntwo\nthree\nfour"\n' for n in range(400))
+    assert formats.read_text(text)[0].columns[2].texts() == ["one\ntwo\nthree\nfour"] * 400

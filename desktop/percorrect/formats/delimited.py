@@ -21,6 +21,7 @@ from percorrect.formats.text import Text, composed, count_marks, decoded
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=(.)"?[^\w\r\n]*[\r\n]+', re.I)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_QUOTED_CELL = re.compile(rf'(?<![^\n{_SEPARATORS}])"(?:[^"]|"")*+(?:"(?![^\n{_SEPARATORS}])|\Z)')
 _HEAD_ROWS = 200
 _SHARED_TEXT = pa.dictionary(pa.int32(), pa.string())
 
@@ -37,7 +38,8 @@ def separates(head: str, separators: str = _SEPARATORS) -> bool:
     if _DECLARED.match(head):
         return True
     separator = _separator(head, separators)
-    lines = [line.strip() for line in head.splitlines() if line.strip()]
+    unbroken = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), head)
+    lines = [line.strip() for line in unbroken.splitlines() if line.strip()]
     spaced = sum(bool(re.search(rf"[^\s{separator}]  +[^\s{separator}]", line)) for line in lines)
     divided = sum(separator in line for line in lines)
     if separator == "," and all(" " in line for line in lines) and not re.search(r"\D,|,\D", head):
@@ -170,6 +172,9 @@ def _regular_columns(piece: bytes, separator: str, width: int) -> list[Column] |
     except pa.ArrowInvalid:
         return None
     columns = [Column.of_arrow(*column.chunks) for column in table.columns] if table.num_rows else []
+    # After a stray quotation mark, a piece can end inside a cell, which Arrow would just close.
+    if quoted and columns and columns[-1][-1].endswith(("\r", "\n")):
+        return None
     # Arrow takes a quotation mark after a space for part of the cell.
     spaced = (own for column in columns if (own := column.pooled()).test("starts_with", " ").any())
     if quoted and any(own.test("match_substring_regex", '^ +"').any() for own in spaced):

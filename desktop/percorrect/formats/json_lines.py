@@ -1,5 +1,6 @@
 """Long JSON Lines of plain records, read at Arrow's speed where that gives the cells that Python's parser would."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
@@ -10,14 +11,11 @@ import pyarrow.json
 
 from percorrect.core import cores, limits, progress
 from percorrect.core.notices import Notice
-from percorrect.core.pieces import TEXT
+from percorrect.core.pieces import TEXT, to_arrow, to_numpy
 from percorrect.core.table import CUT_OFF, Column, Table, stack
 from percorrect.formats import arrow_tables, colours
 from percorrect.formats.text import Text, composed
 
-# Arrow keeps a number's value and not its spelling, which would make one model of 4.1 and 4.10.
-_SPARE_ZERO = r":\s*-?\d+\.\d+0\s*[,}]"
-_LARGEST_EXACT = 2**53
 # With more new keys than this after the first lines, keys are names, as of tests.
 _MOST_NEW_COLUMNS = 50
 
@@ -48,7 +46,9 @@ def read(text: Text, head: bytes, sample: Table) -> Table | None:
     whole = stack(parts)
     columns = dict(zip(whole.headers, whole.columns, strict=True))
     limits.check_shape(len(whole), len(columns))
-    return Table(tuple(headers), tuple(map(columns.__getitem__, headers)), sample.name, tuple(notes), typed=True)
+    # A key that is null at first can turn out to hold objects, and then has no column of its own.
+    order = tuple(header for header in headers if header in columns)
+    return Table(order, tuple(map(columns.__getitem__, order)), sample.name, tuple(notes), typed=True)
 
 
 def _whole_lines(pieces: Iterator[bytes], notes: list[Notice]) -> Iterator[bytes]:
@@ -92,10 +92,6 @@ def _transcripts(table: pa.Table) -> set[str]:
 
 def _table(piece: bytes, texts: list[pa.Field], transcripts: set[str]) -> Table:
     """`texts` and `transcripts` are those of the first lines, where the lists of records were found to be no tables."""
-    span = pa.py_buffer(np.array([0, len(piece)], np.int64))
-    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, span, pa.py_buffer(piece)])
-    if pc.match_substring_regex(whole, _SPARE_ZERO)[0].as_py():
-        raise _Irregular
     table = _parsed(piece, texts)
     if any(pa.types.is_timestamp(own.type) for own in arrow_tables.flattened(table).values()):
         table = _parsed(piece, _text_fields(table.schema))
@@ -104,31 +100,39 @@ def _table(piece: bytes, texts: list[pa.Field], transcripts: set[str]) -> Table:
     columns = {}
     for name, values in arrow_tables.flattened(table).items():
         if name not in transcripts:
-            cells = composed(colours.removed_from_cells(arrow_tables.as_text(_scalars(values))).trimmed())
+            cells = _as_written(piece, name, values) if pa.types.is_floating(values.type) else _cells(values)
             if not pa.types.is_list(values.type) or cells.filled.any():
                 columns[name.strip()] = cells
     return Table(tuple(columns), tuple(columns.values()), typed=True)
 
 
-def _scalars(values: pa.ChunkedArray) -> pa.ChunkedArray:
+def _cells(values: pa.ChunkedArray) -> Column:
     """With a list's items joined."""
-    if pa.types.is_floating(values.type) and (pc.max(pc.abs(values)).as_py() or 0) >= _LARGEST_EXACT:
+    if pa.types.is_list(values.type):
+        items = pc.list_flatten(values)
+        if items.null_count or pa.types.is_timestamp(items.type) or pa.types.is_floating(items.type):
+            raise _Irregular
+        values = pc.binary_join(values.cast(pa.large_list(TEXT)), Column.of([", "]).array[0])
+    return composed(colours.removed_from_cells(arrow_tables.as_text(values)).trimmed())
+
+
+def _as_written(piece: bytes, name: str, values: pa.ChunkedArray) -> Column:
+    """Arrow keeps a number's value only, which would make one model of 4.1 and 4.10. So its spelling is looked up."""
+    key = re.escape(name.rpartition(".")[2].encode())
+    found = re.findall(rb'"%b"\s*:\s*(-?\d[\d.eE+-]*)' % key, piece)
+    listed = Column.of([b" ".join(found).decode()]).array
+    written, numbers = pc.split_pattern(listed, " ").flatten(), values.combine_chunks()
+    # The same key may stand elsewhere in the records too.
+    if not written.cast(pa.float64()).equals(numbers.drop_null()):
         raise _Irregular
-    if not pa.types.is_list(values.type):
-        return values
-    if pc.list_flatten(values).null_count or pa.types.is_timestamp(values.type.value_type):
-        raise _Irregular
-    return pc.binary_join(values.cast(pa.large_list(TEXT)), Column.of([", "]).array[0])
+    if numbers.null_count:
+        is_given = to_numpy(numbers.is_valid().cast(pa.uint8()), np.bool_)
+        written = pa.concat_arrays([Column.of([""]).array, written]).take(to_arrow(np.cumsum(is_given) * is_given))
+    return arrow_tables.as_text(pa.chunked_array([written]))
 
 
 def _agree(table: Table, sample: Table) -> bool:
-    """Whether both have the same columns, and in them the same texts or numbers."""
+    """Whether both have the same cells under the same headers."""
     own = dict(zip(table.headers, table.columns, strict=True))
-    if own.keys() != set(sample.headers) or len(table) != len(sample):
-        return False
-    for header, expected in zip(sample.headers, sample.columns, strict=True):
-        rows = np.flatnonzero(own[header].test("not_equal", expected.array))
-        one, other = own[header].take(rows).floats(), expected.take(rows).floats()
-        if len(rows) and (one is None or other is None or (one != other).any()):
-            return False
-    return True
+    expected = zip(sample.headers, sample.columns, strict=True)
+    return own.keys() == set(sample.headers) and all(own[name].array.equals(cells.array) for name, cells in expected)
