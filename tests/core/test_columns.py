@@ -29,6 +29,7 @@ def built(parts):
 
 def check(column, cells):
     assert column.texts() == cells == [column[row] for row in range(len(column))]
+    assert column.chunks(2, 15).to_pylist() == cells[2:15]
     codes, distinct = column.coded
     assert distinct.texts() == list(dict.fromkeys(cells))
     assert [distinct[code] for code in codes] == cells

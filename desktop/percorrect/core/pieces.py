@@ -59,9 +59,9 @@ class Piece:
         """Whether it is better joined to its neighbours than kept apart."""
         return len(self) < FEW and self.texts.get_total_buffer_size() < _FEW_BYTES
 
-    def array(self) -> pa.Array:
-        """Every cell."""
-        return self.texts if self.picks is None else self.texts.take(to_arrow(self.picks))
+    def array(self, start: int = 0, stop: int | None = None) -> pa.Array:
+        """Every cell, or those from `start` to before `stop`."""
+        return self.texts[start:stop] if self.picks is None else self.texts.take(to_arrow(self.picks[start:stop]))
 
     def take(self, rows: NDArray[Any]) -> Piece:
         """These cells, in this order."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -108,10 +108,16 @@ class Column:
         """The rows from `start` to before `stop`."""
         if stop - start == len(self):
             return self
-        spans = zip(self.pieces, pairwise(self._starts), strict=True)
-        return Column(
-            *(own.slice(max(start, a) - a, min(stop, b) - a) for own, (a, b) in spans if a < stop and b > start)
-        )
+        return Column(*(piece.slice(*span) for piece, span in self._between(start, stop)))
+
+    def chunks(self, start: int, stop: int) -> pa.ChunkedArray:
+        """The same rows as Arrow arrays."""
+        return pa.chunked_array([piece.array(*span) for piece, span in self._between(start, stop)], TEXT)
+
+    def _between(self, start: int, stop: int) -> Iterator[tuple[Piece, tuple[int, int]]]:
+        for piece, (first, end) in zip(self.pieces, pairwise(self._starts), strict=True):
+            if first < stop and end > start:
+                yield piece, (max(start, first) - first, min(stop, end) - first)
 
     def take(self, rows: Ints) -> Column:
         """These rows, in this order."""

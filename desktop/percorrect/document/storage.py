@@ -42,8 +42,8 @@ def _packed(columns: Columns, name: str) -> pa.Buffer:
     fields, packed = pa.schema([(str(n), TEXT) for n in range(len(columns))]), pa.BufferOutputStream()
     size = len(columns[0]) if columns else 0
 
-    def group(start: int) -> list[pa.Array]:
-        return [column.slice(start, min(start + _GROUP_ROWS, size)).array for column in columns]
+    def group(start: int) -> list[pa.ChunkedArray]:
+        return [column.chunks(start, start + _GROUP_ROWS) for column in columns]
 
     with pyarrow.parquet.ParquetWriter(packed, fields, compression="zstd", write_statistics=False) as writer:
         for _, cells in cores.ahead(range(0, size, _GROUP_ROWS), group):
