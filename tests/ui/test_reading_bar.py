@@ -47,6 +47,7 @@ def test_export_asks_first(empty, tmp_path):
 
 
 def test_a_board_without_costs_is_ranked_from_a_preset_and_its_prices_are_edited_in_place(empty):
+    empty.window.resize(1900, 820)  # so that no column gives way, whatever the fonts
     empty.paste("Model\tAccuracy\ngpt-4o\t80%\ngpt-4o-mini\t60%\n")
     assert "tokens" in empty.words.headline.text()
     empty.click_part("1,000 in, 500 out tokens", "Type my own…")

@@ -5,11 +5,12 @@ import subprocess
 import sys
 
 SCRIPT = """
-import os, sys, threading
+import faulthandler, sys, threading
 from pathlib import Path
 from percorrect.ui.shell import launch
 
 launch.import_qt()
+from PySide6.QtCore import QTimer
 from percorrect.ui.shell.application import Application
 from percorrect.ui.shell.window import Window
 from percorrect.ui.state import qt_types
@@ -28,10 +29,18 @@ application = Application()
 sys.excepthook = sys.__excepthook__
 sys.meta_path.insert(0, Watcher())
 window = Window.open([Path(sys.argv[1])])
-while not ("controller" in vars(window) and window.controller.workspace.charts.chart.labels):
-    application.processEvents()
-print("charted", flush=True)
-os._exit(0)
+
+
+def look():
+    if "controller" in vars(window) and window.controller.workspace.charts.chart.labels:
+        print("charted", flush=True)
+        timer.stop()
+
+
+timer = QTimer(interval=20, timeout=look)
+timer.start()
+faulthandler.dump_traceback_later(120, exit=True)
+application.exec()
 """
 
 
@@ -39,5 +48,7 @@ def test_the_chart_follows_the_ranking_and_no_thread_makes_qts_types(tmp_path):
     (board := tmp_path / "board.csv").write_text("Model,Accuracy,Cost per task\na,50%,$1\nb,60%,$2\n")
     home = {"XDG_CONFIG_HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
     command = [sys.executable, "-c", SCRIPT, str(board)]
-    done = subprocess.run(command, env=os.environ | home, capture_output=True, text=True, timeout=120, check=True)
-    assert done.stdout.splitlines() == ["ranked 2", "charted"]
+    with subprocess.Popen(command, env=os.environ | home, stdout=subprocess.PIPE, text=True) as process:
+        said = [process.stdout.readline().strip() for _ in range(2)]
+        process.kill()
+    assert said == ["ranked 2", "charted"]
