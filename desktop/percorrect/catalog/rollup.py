@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from percorrect.catalog import estimates, extras
 from percorrect.catalog.logs import Ledger
 from percorrect.core import limits
-from percorrect.core.arrays import Order, changes, combined, is_unknown, stable_order, totals
+from percorrect.core.arrays import Order, are_all_unknown, changes, combined, stable_order, totals
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.table import Floats, Ints, Mask, texts
 from percorrect.document.value import Document
@@ -191,13 +191,13 @@ def _breakdown(rows: Attempts, samples: _Samples, cost: Floats, tried: Floats) -
     if rows.try_number.any():
         found[extras.FIRST_TRY] = share_of_samples(samples.passing_try == 0)
         found[extras.RETRIED] = share_of_samples(samples.tries > 1)
-    if not is_unknown(rows.wasted):
+    if not are_all_unknown(rows.wasted):
         found[extras.WASTED_SPEND] = total(rows.wasted * rows.cost) / spend
-    if not is_unknown(rows.latency):
+    if not are_all_unknown(rows.latency):
         order = stable_order(rows.entrant)
         starts = np.flatnonzero(changes(rows.entrant[order]))
         found[extras.LATENCY] = _quantiles(np.split(rows.latency[order], starts[1:]), 0.5)
-    if not is_unknown(rows.input_tokens):
+    if not are_all_unknown(rows.input_tokens):
         sent = total(np.nan_to_num(rows.input_tokens))
         found[extras.CACHED] = total(np.nan_to_num(rows.cached_tokens)) / np.where(sent > 0, sent, np.nan)
     return found

@@ -87,7 +87,7 @@ def totals(codes: NDArray[np.integer[Any]], values: NDArray[Any], size: int) -> 
     return found
 
 
-def is_unknown(values: NDArray[np.float64]) -> bool:
+def are_all_unknown(values: NDArray[np.float64]) -> bool:
     """Whether all are NaN."""
     return bool(np.isnan(values if values.strides[0] else values[:1]).all())
 

@@ -126,12 +126,18 @@ class Column:
             return self.slice(int(rows[0]), int(rows[-1]) + 1)
         if len(self.pieces) == 1 or not len(rows):
             return Column(self.pieces[0].take(np.asarray(rows, np.intp)))
-        if not rising:
-            used, places = np.unique(rows, return_inverse=True) if len(rows) < len(self) // 8 else (None, rows)
-            return Column(joined((self if used is None else self.take(used)).pieces).take(places))
-        among = np.split(rows, np.searchsorted(rows, self._starts[1:-1]))
-        taken = zip(self.pieces, among, self._starts, strict=False)
-        return Column.concat([Column(piece.take(own - start)) for piece, own, start in taken])
+        if rising:
+            return Column.concat([Column(piece.take(own)) for piece, own in self._among_pieces(rows)])
+        if len(rows) < len(self) // 8:
+            # Only the few rows that are wanted are joined.
+            used, places = np.unique(rows, return_inverse=True)
+            return Column(joined(self.take(used).pieces).take(places))
+        return Column(joined(self.pieces).take(rows))
+
+    def _among_pieces(self, rows: Ints) -> Iterator[tuple[Piece, Ints]]:
+        """Each piece with its share of some ascending rows, counted from its own start."""
+        shares = np.split(rows, np.searchsorted(rows, self._starts[1:-1]))
+        return ((piece, own - start) for piece, own, start in zip(self.pieces, shares, self._starts, strict=False))
 
     def put(self, rows: Ints, cells: Column) -> Column:
         """With other cells in these rows. The pieces that have none of them stay as they are."""
@@ -150,9 +156,9 @@ class Column:
 
     def pooled_at(self, rows: Ints) -> Ints:
         """Where these rows' texts are among the pooled ones. The rows must ascend."""
-        among, found, used = np.split(rows, np.searchsorted(rows, self._starts[1:-1])), [], 0
-        for piece, own, start in zip(self.pieces, among, self._starts, strict=False):
-            found.append((own - start if piece.picks is None else piece.picks[own - start]) + np.int64(used))
+        found, used = [], 0
+        for piece, own in self._among_pieces(rows):
+            found.append((own if piece.picks is None else piece.picks[own]) + np.int64(used))
             used += len(piece.texts)
         return np.concatenate(found)
 
@@ -160,13 +166,13 @@ class Column:
         """From a value for each of the pooled texts, one for each cell."""
         if len(values) == len(self):
             return values
-        if not values.strides[0]:
-            return np.broadcast_to(values[0], len(self))
         spread, used = np.empty(len(self), values.dtype), 0
         for piece, (start, stop) in zip(self.pieces, pairwise(self._starts), strict=True):
             own = values[used : (used := used + len(piece.texts))]
-            if piece.picks is None or (own.dtype == bool and own.all() == own.any()):
-                spread[start:stop] = own if piece.picks is None else own[0]
+            if piece.picks is None:
+                spread[start:stop] = own
+            elif own.dtype == bool and own.all() == own.any():
+                spread[start:stop] = own[0]
             else:
                 own.take(piece.picks, out=spread[start:stop], mode="clip")
         return spread
@@ -282,6 +288,11 @@ class Column:
         if key not in self._memo:
             self._memo[key] = compute()
         return cast(T, self._memo[key])
+
+
+def scalar(text: str) -> pa.Scalar:
+    """A text as an argument of Arrow's functions. Arrow itself imports pandas to make one."""
+    return Column.of([text]).array[0]
 
 
 def any_filled(columns: Sequence[Column]) -> Mask:

@@ -40,12 +40,11 @@ def _whole_key(values: Floats) -> Ints:
 
 def order_of(values: Floats, *, descending: bool = False) -> Ints:
     """The places of values that are not negative, by their `tie_key`, with ties as they come."""
-    key = _whole_key(values)
-    return _ascending(key.max(initial=0) - key if descending else key)
+    return _by_key(_whole_key(values), descending=descending)
 
 
-def _ascending(key: Ints) -> Ints:
-    order = stable_order(key)
+def _by_key(key: Ints, *, descending: bool = False) -> Ints:
+    order = stable_order(key.max(initial=0) - key if descending else key)
     return np.arange(len(key)) if isinstance(order, slice) else order
 
 
@@ -87,8 +86,8 @@ def find_frontier(cost: Floats, rate: Floats) -> Frontier:
     """Classify candidates whose cost and rate are both known."""
     size = len(cost)
     cost_key, rate_key = _whole_key(cost), _whole_key(rate)
-    by_rate = _ascending(rate_key.max(initial=0) - rate_key)
-    order = by_rate[_ascending(cost_key[by_rate])]
+    by_rate = _by_key(rate_key, descending=True)
+    order = by_rate[_by_key(cost_key[by_rate])]
     best_before = np.maximum.accumulate(np.concatenate([[-1], rate_key[order]]))[:-1]
     steps = order[rate_key[order] > best_before]
     costs, rates = cost[steps].tolist(), rate[steps].tolist()

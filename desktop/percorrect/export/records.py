@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from percorrect.core import progress
 from percorrect.core.pieces import TEXT
-from percorrect.core.table import Column
+from percorrect.core.table import Column, scalar
 from percorrect.report.column import Kind, are_known
 
 JSON_OPTIONS = orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY
@@ -116,13 +116,8 @@ def _joined(parts: Sequence[Column | str]) -> str:
         if isinstance(part, str):
             constant += part
         else:
-            arguments += [_scalar(constant), part.array] if constant else [part.array]
+            arguments += [scalar(constant), part.array] if constant else [part.array]
             constant = ""
-    rows = pc.binary_join_element_wise(*arguments, _scalar(constant), _scalar(""))
+    rows = pc.binary_join_element_wise(*arguments, scalar(constant), scalar(""))
     _, offsets, data = rows.buffers()
     return str(memoryview(data)[: np.frombuffer(offsets, np.int64)[len(rows)]], "utf-8")
-
-
-def _scalar(text: str) -> Any:
-    """Arrow imports pandas to make one from a Python value."""
-    return Column.of([text]).array[0]

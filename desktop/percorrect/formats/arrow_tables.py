@@ -4,7 +4,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from percorrect.core.pieces import TEXT
-from percorrect.core.table import Column
+from percorrect.core.table import Column, scalar
 
 # Longer texts, in bytes, seldom recur.
 _LONGEST_SHARED = 100
@@ -19,7 +19,7 @@ def flattened(table: pa.Table) -> dict[str, pa.ChunkedArray]:
 
 def as_text(values: pa.ChunkedArray) -> Column:
     """A null is a blank, and a number has the fewest digits that give it back."""
-    blank = Column.of([""]).array[0]
+    blank = scalar("")
 
     def written(chunk: pa.Array) -> pa.Array:
         if pa.types.is_dictionary(chunk.type):

@@ -12,7 +12,7 @@ import pyarrow.json
 from percorrect.core import cores, limits, progress
 from percorrect.core.notices import Notice
 from percorrect.core.pieces import TEXT, to_arrow, to_numpy
-from percorrect.core.table import CUT_OFF, Column, Table, stack
+from percorrect.core.table import CUT_OFF, Column, Table, scalar, stack
 from percorrect.formats import arrow_tables, colours
 from percorrect.formats.text import Text, composed
 
@@ -112,7 +112,7 @@ def _cells(values: pa.ChunkedArray) -> Column:
         items = pc.list_flatten(values)
         if items.null_count or pa.types.is_timestamp(items.type) or pa.types.is_floating(items.type):
             raise _Irregular
-        values = pc.binary_join(values.cast(pa.large_list(TEXT)), Column.of([", "]).array[0])
+        values = pc.binary_join(values.cast(pa.large_list(TEXT)), scalar(", "))
     return composed(colours.removed_from_cells(arrow_tables.as_text(values)).trimmed())
 
 

@@ -9,7 +9,7 @@ from percorrect.core import progress
 from percorrect.core.arrays import rows_where
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.roles import Role
-from percorrect.core.table import Column, Floats, Ints, Mask
+from percorrect.core.table import Column, Floats, Ints, Mask, scalar
 from percorrect.interpret.columns import cost_column, money
 from percorrect.interpret.columns.columns import Columns
 from percorrect.interpret.columns.figures import read_figures
@@ -137,7 +137,7 @@ def _tasks(columns: Columns, entrant: Ints, category: Ints, categories: list[str
     task, names = named.coded
     if Role.TASK in columns and _recur_across(task, category, categories):
         # Task 1 of one category is not task 1 of another.
-        separator = Column.of(["/"]).array[0]
+        separator = scalar("/")
         task, names = named.apply(
             "binary_join_element_wise", Column.of(categories).take(category).array, separator
         ).coded
