@@ -10,6 +10,7 @@ from percorrect.catalog.catalog import Catalog, inputs
 from percorrect.catalog.cautions import cautions
 from percorrect.catalog.mix import catalog_of
 from percorrect.catalog.terms import Selection
+from percorrect.core.arrays import rows_of_each
 from percorrect.core.model_id import ModelName
 from percorrect.core.notices import Notice
 from percorrect.core.table import Ints
@@ -41,9 +42,9 @@ class Analysis:
     def cost_unit(self) -> str:
         """The unit that all listed costs are in, or "task" if they differ."""
         found = self.field.candidates
-        units = set(found.unit[found.listed_cost > 0]) or set(found.unit)
+        units = set(rows_of_each(found.unit[found.listed_cost > 0]) or rows_of_each(found.unit))
         if not self.field.priced:
-            units = set(found.unit[self.field.ranked]) or units
+            units = set(rows_of_each(found.unit[self.field.ranked])) or units
         return str(units.pop()) if len(units) == 1 else "task"
 
     def find(self, model: ModelName) -> list[int]:

@@ -13,7 +13,7 @@ from percorrect.catalog.estimates import Estimates, Usage
 from percorrect.catalog.exchange import no_rate
 from percorrect.catalog.market import Market
 from percorrect.catalog.pricing import Origin
-from percorrect.core.arrays import is_given, repeated
+from percorrect.core.arrays import is_given, repeated, rows_of_each
 from percorrect.core.notices import Code, Level
 from percorrect.core.reasons import COSTLESS, Reason, Why, has_reason
 from percorrect.core.table import Floats, Ints, Mask, Texts
@@ -50,7 +50,7 @@ def joined(board: Board, directory: Directory, others: Sequence[tuple[Board, Dir
             rows, matches = _matches(directory, lacking, theirs, np.vstack([other.tokens.counts, other.tokens.total]))
             tasks = other.scores.tasks.copy()
             tasks[matches] = np.where(np.isnan(tasks[matches]), board.scores.tasks[rows], tasks[matches])
-            found = _usage(other, tasks)
+            found, usage = _usage(other, tasks), Usage(usage.counts.copy(), usage.total.copy(), usage.unit)
             usage.counts[:, rows], usage.total[rows] = found.counts[:, matches], found.total[matches]
             usage.unit[rows] = found.unit[matches]
             findings.tell(Level.ASSUMPTION, Code.TOKENS_JOINED, source=theirs.label, models=len(rows))
@@ -78,11 +78,7 @@ def as_candidates(found: Joined, market: Market) -> Candidates:
     # A row that only the list could price is no part of its table's own comparison.
     is_listed = np.zeros(len(amount), bool)
     is_listed[estimated] = [quote.origin is Origin.LIST for quote in priced.quotes[estimated]]
-    worth = np.ones(len(amount))
-    worth[~is_listed], worth[is_listed] = (
-        exchange.rates(currency[~is_listed]),
-        exchange.rates(currency[is_listed], decisive=False),
-    )
+    worth = exchange.rates(currency, decisive=~is_listed)
     share = _share_per_task(unit, scores.tasks, scores.rate) * worth
     market.note_prices(found.directory, priced.quotes, priced.waiting)
     known = (
@@ -116,7 +112,7 @@ def _usage(board: Board, tasks: Floats) -> Usage:
     size = len(board.entrants)
     unit = repeated("task", size)
     if board.tokens is None:
-        return Usage(np.full((5, size), np.nan), np.full(size, np.nan), unit)
+        return Usage(np.broadcast_to(np.nan, (5, size)), np.broadcast_to(np.nan, size), unit)
     share = _share_per_task(repeated(board.tokens.unit, size), tasks, board.scores.rate)
     has_tokens = ~(np.isnan(board.tokens.counts).all(axis=0) & np.isnan(board.tokens.total))
     unit[np.isnan(share) & has_tokens] = board.tokens.unit
@@ -127,9 +123,9 @@ def _usage(board: Board, tasks: Floats) -> Usage:
 def _share_per_task(unit: Texts, tasks: Floats, rate: Floats) -> Floats:
     """What an amount in each unit is multiplied by to be per task."""
     share = np.full(len(unit), np.nan)
-    for name in set(unit.tolist()):
+    for name, rows in rows_of_each(unit).items():
         own = rate if name == units.PER_CORRECT else 1 / (tasks if name == "total" else units.tasks_in(name) or np.nan)
-        share = np.where(unit == name, own, share)
+        share = np.where(rows, own, share)
     return share
 
 

@@ -15,6 +15,7 @@ from percorrect.catalog.market import Market, tell_suggestions
 from percorrect.catalog.pricing import Origin, PriceBook, Quote
 from percorrect.catalog.rollup import roll_up
 from percorrect.catalog.roster import Block, Roster
+from percorrect.catalog.tallies import Tallies
 from percorrect.core import progress
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.roles import Role
@@ -53,6 +54,7 @@ class Catalog:
     notices: list[Notice]
     # All the logs' attempts, in the order of their sources. Its entrants are the last of the candidates.
     ledger: logs.Ledger | None = None
+    tallies: Tallies | None = None
     # The catalog under each rival reading, once it has been needed.
     rivals: dict[Option, "Catalog | None"] = field(default_factory=dict)
     # What a mix was made from.
@@ -129,13 +131,15 @@ def build(document: Document, previous: Catalog | None = None, only: set[int] | 
 
     parts = {index: boards.as_candidates(own, market) for index, own in joined.items()}
     blocks = [Block(directories[index], index, tables[index].row_ids, _pooled(tables[index])) for index in joined]
-    everyone, ledger = list(parts.values()), None
+    everyone, ledger, tallies = list(parts.values()), None, None
     if runs:
         progress.report("Adding up the attempts")
         ledger = logs.merged([billing.billed(log, market, identities, findings) for log in runs.values()])
         request_sizes.decide(document, runs, findings)
         entrants = logs.named([own.entrant for own in ledger.entrants])
-        everyone.append(roll_up(ledger, entrants.labels, document.logs.common_tasks, findings))
+        earlier = previous.plain.tallies if previous else None
+        logged, tallies = roll_up(ledger, entrants.labels, document.logs.common_tasks, findings, earlier)
+        everyone.append(logged)
         blocks.append(Block(Directory(entrants, labels[min(runs)], identities)))
     roster, candidates = Roster(blocks, identities), Candidates.concat(everyone)
     if len(blocks) > 1:
@@ -165,6 +169,7 @@ def build(document: Document, previous: Catalog | None = None, only: set[int] | 
         [*readings, *findings.readings],
         [*(notice for own in sources for notice in own.findings.notices), *findings.notices],
         ledger,
+        tallies,
     )
 
 
@@ -221,13 +226,12 @@ def _readings(source: Interpretation, is_supplement: bool, candidates: Candidate
     readings = [own for own in source.findings.readings if not (is_supplement and own.topic in _SCORE_TOPICS)]
     if candidates is None:
         return readings
-    totals = (candidates.unit == "total") & (candidates.listed_cost > 0)
-    is_partial = (
-        (candidates.unit == "total")
-        & np.isnan(candidates.listed_cost)
-        & (not np.isfinite(candidates.listed_cost).any())
-    )
-    if not (totals | is_partial).any() or not np.isnan(candidates.tasks[totals | is_partial]).all():
+    if not (uncounted := np.isnan(candidates.tasks)).any():
+        return readings
+    is_total = candidates.unit == "total"
+    totals = is_total & (candidates.listed_cost > 0)
+    is_partial = is_total & np.isnan(candidates.listed_cost) & (not np.isfinite(candidates.listed_cost).any())
+    if not (totals | is_partial).any() or not uncounted[totals | is_partial].all():
         return readings
     standing, level = (Standing.INDEXED, Level.UNIT) if totals.any() else (Standing.OPEN, Level.QUESTION)
     question = Notice(level, Code.HOW_MANY_TASKS).about(source.index)

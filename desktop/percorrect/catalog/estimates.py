@@ -6,6 +6,7 @@ import numpy as np
 
 from percorrect.catalog.directory import Directory
 from percorrect.catalog.pricing import Origin, PriceBook, Quote, printed_price, token_cost
+from percorrect.core.arrays import are_all_unknown, repeated
 from percorrect.core.table import Days, Floats, Mask, Texts
 from percorrect.document.workload import Tokens
 from percorrect.interpret.facts import FRESH, VISIBLE, Prices
@@ -66,12 +67,16 @@ def estimate(
     reprice: bool,
 ) -> Estimates:
     """Printed tokens come before the buyer's. A measured cost gives way only to the buyer's price, or to `reprice`."""
-    size, own = len(measured), _with_totals_split(usage, tokens)
+    size = len(measured)
+    amount, quoted, waiting = np.full(size, np.nan), repeated(None, size), np.zeros(size, bool)
+    quotes = book.of_buyer(directory)
+    if not tokens and all(map(are_all_unknown, (usage.counts[FRESH], usage.counts[VISIBLE]))):
+        return Estimates(amount, quoted, waiting, usage.counts)
+    own = _with_totals_split(usage, tokens)
     counts = own.copy()
     if tokens:
         fill = np.isnan(own) & (usage.unit == "task")
         counts[fill] = np.broadcast_to(as_counts(tokens)[:, None], own.shape)[fill]
-    quotes = book.of_buyer(directory)
     is_repriced = np.full(size, reprice)
     is_repriced[list(quotes)] = True
     wanted = np.flatnonzero(~np.isnan(counts).any(axis=0) & (~measured | (usage.is_whole & is_repriced))).tolist()
@@ -85,7 +90,6 @@ def estimate(
         day = days[index].item() if days is not None and usage.is_whole[index] and not reprice else None
         if quote := book.of_list(directory.entrants.names[index], day):
             quotes[index] = quote
-    amount, quoted, waiting = np.full(size, np.nan), np.full(size, None, object), np.zeros(size, bool)
     for index, quote in quotes.items():
         amount[index], quoted[index] = token_cost(counts[:, index], quote.price), quote
     waiting[wanted] = np.isnan(amount[wanted]) & ~measured[wanted]

@@ -7,9 +7,10 @@ from functools import partial
 
 import numpy as np
 
+from percorrect.core.arrays import rows_of_each
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.reasons import Reason, Why
-from percorrect.core.table import Floats, Texts
+from percorrect.core.table import Floats, Mask, Texts
 from percorrect.document.value import Document
 from percorrect.interpret.facts import UNCLEAR, Board, Log
 from percorrect.interpret.findings import Findings
@@ -23,8 +24,8 @@ def currencies_of(facts: Board | Log) -> Counter[str]:
         used = np.flatnonzero(np.bincount(lines.currency[paid]) if len(lines.currencies) > 1 else [paid.any()])
         found = Counter({lines.currencies[code]: len(facts.entrants) for code in used})
     else:
-        codes = facts.costs.currency[facts.costs.amount > 0].tolist() if facts.costs else []
-        found = Counter({code: codes.count(code) for code in dict.fromkeys(codes)})
+        shown = rows_of_each(facts.costs.currency[facts.costs.amount > 0]) if facts.costs else {}
+        found = Counter({code: int(np.count_nonzero(rows)) for code, rows in shown.items()})
     return Counter({code: times for code, times in found.items() if code not in ("", UNCLEAR)})
 
 
@@ -53,11 +54,13 @@ class Exchange:
             self._asked[code] = decisive or self._asked.get(code, False)
         return self._rates.get(code) or np.nan
 
-    def rates(self, codes: Texts, *, decisive: bool = True) -> Floats:
-        """The rate of each of these."""
+    def rates(self, codes: Texts, *, decisive: Mask | bool = True) -> Floats:
+        """The rate of each of these. Those that a verdict depends on are asked for first."""
         found = np.ones(len(codes))
-        for code in sorted(set(codes.tolist()) - {self.currency}):
-            found[codes == code] = self.rate(code, decisive=decisive)
+        shown = {code: (rows, bool((rows & decisive).any())) for code, rows in rows_of_each(codes).items()}
+        for code in sorted(shown, key=lambda code: (not shown[code][1], code)):
+            rows, is_decisive = shown[code]
+            found[rows] = self.rate(code, decisive=is_decisive)
         return found
 
     @property

@@ -1,6 +1,7 @@
 """Attempts rolled up into candidates: everything paid, over the results that passed."""
 
-from dataclasses import dataclass, fields, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -9,37 +10,17 @@ from numpy.typing import NDArray
 
 from percorrect.catalog import estimates, extras
 from percorrect.catalog.logs import Ledger
+from percorrect.catalog.tallies import Tallies, Tally
 from percorrect.core import limits
-from percorrect.core.arrays import Order, are_all_unknown, changes, combined, stable_order, totals
+from percorrect.core.arrays import are_all_unknown
 from percorrect.core.notices import Code, Level, Notice
-from percorrect.core.table import Floats, Ints, Mask, texts
+from percorrect.core.table import Floats, Ints, texts
 from percorrect.document.value import Document
 from percorrect.economics import attempts as confidence
 from percorrect.economics.candidates import Candidates, TaskResults
-from percorrect.economics.uncertainty import clustered_trials
 from percorrect.interpret.facts import Attempts, LogEntrant
 from percorrect.interpret.findings import Findings
 from percorrect.interpret.readings import Answer, Option, Standing, Topic
-
-_MOST_TRIES = 100
-
-
-@dataclass(frozen=True)
-class _Samples:
-    """An entry for each repeat or chain of retries, in order of candidate and task."""
-
-    # Where each candidate's samples start, with the end of the last.
-    bounds: Ints
-    task: Ints
-    category: Ints
-    # The first try that passed, from 0; -1 if none did.
-    passing_try: Ints
-    tries: Ints
-    cost: Floats
-
-    def of_each(self, values: NDArray[Any]) -> list[NDArray[Any]]:
-        """A value for each sample, divided among the candidates."""
-        return np.split(values, self.bounds[1:-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,30 +40,28 @@ class Categorised:
         return TaskResults(own.task, np.ones(len(own.task)), own.rates, multiples)
 
 
-def roll_up(log: Ledger, names: list[str], common_tasks: bool | None, findings: Findings) -> Candidates:
-    """One candidate for each model, agent and effort in the log."""
-    size, entrants = len(log.entrants), [own.entrant for own in log.entrants]
-    limits.check(size, limits.CANDIDATES, "models")
+def roll_up(
+    log: Ledger, names: list[str], common_tasks: bool | None, findings: Findings, earlier: Tallies | None
+) -> tuple[Candidates, Tallies]:
+    """One candidate for each model, agent and effort in the log; and the tallies, which a later roll-up can reuse."""
+    entrants = [own.entrant for own in log.entrants]
+    limits.check(len(entrants), limits.CANDIDATES, "models")
     rows, missing = _fill_costs(log.attempts, names, findings)
-    samples = _samples(rows, size)
-    results = _by_task(samples)
+    whole = Tallies.of(rows, len(entrants), earlier)
+    tallies, results = whole.each, [own.results for own in whole.each]
     if (shared := _shared_tasks(results, entrants, common_tasks, findings)) is not None:
-        keep = np.isin(rows.task, shared) | ~np.array([entrant.paired for entrant in entrants])[rows.entrant]
-        rows = Attempts(**{item.name: getattr(rows, item.name)[keep] for item in fields(Attempts)})
-        rows = replace(rows, sample=np.unique(rows.sample, return_inverse=True)[1])
-        samples = _samples(rows, size)
-        results = _by_task(samples)
-    tried = np.array([own.samples.sum() for own in results])
-    cost = np.array([own.costs.mean() for own in results])
+        others = [row for row, own in enumerate(results) if entrants[row].paired and len(own.task) > len(shared)]
+        tallies = whole.on_tasks(shared, others)
+    cost = np.array([own.cost for own in tallies])
     cost[[own.unusable is not None for own in log.entrants]] = np.nan
     quotes = texts([own.estimate for own in log.entrants])
     estimated = quotes.astype(bool)
-    return Candidates.of(
+    candidates = Candidates.of(
         names,
-        np.array([own.rates.mean() for own in results]),
+        np.array([own.rate for own in tallies]),
         cost,
-        tasks=np.array([len(own.task) for own in results], float),
-        trials=np.array([clustered_trials(own) for own in results]),
+        tasks=np.array([len(own.results.task) for own in tallies], float),
+        trials=np.array([own.trials for own in tallies]),
         reasons=texts(
             [
                 own.unusable or (own.if_unknown if np.isnan(paid) else None)
@@ -90,16 +69,17 @@ def roll_up(log: Ledger, names: list[str], common_tasks: bool | None, findings: 
             ]
         ),
         cost_error=estimates.SPREAD * estimated,
-        results=texts([own if entrant.paired else None for entrant, own in zip(entrants, results, strict=True)]),
+        results=texts([own.results if who.paired else None for who, own in zip(entrants, tallies, strict=True)]),
         extras={
             extras.DAY: np.array([entrant.day for entrant in entrants], "datetime64[D]"),
             **({extras.ESTIMATED: estimated.astype(float), extras.QUOTE: quotes} if estimated.any() else {}),
             **missing,
-            **_breakdown(rows, samples, cost, tried),
-            **_curves(rows, samples, results),
-            **_by_category(samples, results, log.categories, cost),
+            **_breakdown(rows, tallies, cost),
+            **_curves(tallies),
+            **_by_category(tallies, log.categories, cost),
         },
     )
+    return candidates, whole
 
 
 def _fill_costs(rows: Attempts, names: list[str], findings: Findings) -> tuple[Attempts, dict[str, Floats]]:
@@ -118,49 +98,15 @@ def _fill_costs(rows: Attempts, names: list[str], findings: Findings) -> tuple[A
     return replace(rows, cost=np.where(missing, mean[rows.entrant], rows.cost)), marks
 
 
-def _samples(rows: Attempts, size: int) -> _Samples:
-    firsts: Order
-    passing_try: Ints
-    tries: Ints
-    if rows.try_number.any():
-        firsts = np.flatnonzero(rows.try_number == 0)
-        firsts = firsts[stable_order(combined(rows.entrant[firsts], rows.task[firsts]))]
-        own, passes = rows.sample[firsts], np.flatnonzero(rows.passed)
-        never = np.iinfo(np.int32).max
-        earliest = np.full(len(firsts), never, np.int32)
-        np.minimum.at(earliest, rows.sample[passes], rows.try_number[passes].astype(np.int32, copy=False))
-        passing_try = np.where(earliest == never, -1, earliest)[own]
-        tries, cost = np.bincount(rows.sample)[own], np.bincount(rows.sample, rows.cost)[own].astype(float)
-    else:
-        firsts = stable_order(combined(rows.entrant, rows.task))
-        passing_try, cost = rows.passed[firsts] - np.int8(1), rows.cost[firsts]
-        tries = np.ones(len(cost), np.int8)
-    bounds = np.searchsorted(rows.entrant[firsts], np.arange(size + 1, dtype=rows.entrant.dtype))
-    return _Samples(bounds, rows.task[firsts], rows.category[firsts], passing_try, tries, cost)
-
-
-def _by_task(samples: _Samples) -> list[TaskResults]:
-    parts = (samples.of_each(values) for values in (samples.task, samples.passing_try, samples.cost))
-    return list(map(_of_one_by_task, *parts))
-
-
-def _of_one_by_task(task: Ints, passing_try: Ints, cost: Floats) -> TaskResults:
-    starts = np.flatnonzero(changes(task))
-    if len(starts) == len(task):
-        return TaskResults(task, np.ones(len(task)), (passing_try >= 0).astype(float), cost)
-    passes, paid = (np.add.reduceat(values, starts) for values in ((passing_try >= 0).astype(float), cost))
-    return TaskResults(task[starts], np.diff(starts, append=len(task)).astype(float), passes, paid)
-
-
 def _shared_tasks(
     results: list[TaskResults], entrants: list[LogEntrant], wanted: bool | None, findings: Findings
 ) -> Ints | None:
     """The tasks to keep, if the buyer wants only those that every model ran."""
     paired = [own.task for own, entrant in zip(results, entrants, strict=True) if entrant.paired]
-    runners = np.bincount(np.concatenate(paired)) if len(paired) > 1 else np.zeros(0, int)
-    shared, everyone = np.flatnonzero(runners == len(paired)), int((runners > 0).sum())
-    if len(shared) == everyone:
+    if all(np.array_equal(own, paired[0]) for own in paired[1:]):
         return None
+    runners = np.bincount(np.concatenate(paired))
+    shared, everyone = np.flatnonzero(runners == len(paired)), int((runners > 0).sum())
     if not len(shared):
         findings.tell(Level.CAUTION, Code.NO_COMMON_TASKS)
         return None
@@ -175,89 +121,41 @@ def _shared_tasks(
     return shared if wanted else None
 
 
-def _breakdown(rows: Attempts, samples: _Samples, cost: Floats, tried: Floats) -> dict[str, Floats]:
-    def total(values: NDArray[Any]) -> Floats:
-        return totals(rows.entrant, values, len(cost))
-
-    def share_of_samples(which: Mask) -> Floats:
-        return np.array([np.count_nonzero(own) for own in samples.of_each(which)]) / tried
-
-    by_outcome = totals(rows.entrant * np.int32(2) + rows.passed, rows.cost, 2 * len(cost)).reshape(-1, 2)
-    spend = np.where(np.isnan(cost), np.nan, by_outcome.sum(axis=1))
+def _breakdown(rows: Attempts, tallies: Sequence[Tally], cost: Floats) -> dict[str, Floats]:
+    spend = np.where(np.isnan(cost), np.nan, [own.spend for own in tallies])
     found = {
-        extras.FAILED_SPEND: by_outcome[:, 0] / spend,
-        extras.DEAR_TASK: _quantiles(samples.of_each(samples.cost), 0.9) / cost,
+        extras.FAILED_SPEND: np.array([own.failed_spend for own in tallies]) / spend,
+        extras.DEAR_TASK: np.array([own.dear_sample for own in tallies]) / cost,
     }
-    if rows.try_number.any():
-        found[extras.FIRST_TRY] = share_of_samples(samples.passing_try == 0)
-        found[extras.RETRIED] = share_of_samples(samples.tries > 1)
+    if any(own.retried for own in tallies):
+        found[extras.FIRST_TRY] = np.array([own.first_try for own in tallies])
+        found[extras.RETRIED] = np.array([own.retried for own in tallies])
     if not are_all_unknown(rows.wasted):
-        found[extras.WASTED_SPEND] = total(rows.wasted * rows.cost) / spend
+        found[extras.WASTED_SPEND] = np.array([own.wasted_spend for own in tallies]) / spend
     if not are_all_unknown(rows.latency):
-        order = stable_order(rows.entrant)
-        starts = np.flatnonzero(changes(rows.entrant[order]))
-        found[extras.LATENCY] = _quantiles(np.split(rows.latency[order], starts[1:]), 0.5)
+        found[extras.LATENCY] = np.array([own.latency for own in tallies])
     if not are_all_unknown(rows.input_tokens):
-        sent = total(np.nan_to_num(rows.input_tokens))
-        found[extras.CACHED] = total(np.nan_to_num(rows.cached_tokens)) / np.where(sent > 0, sent, np.nan)
+        found[extras.CACHED] = np.array([own.cached_share for own in tallies])
     return found
 
 
-def _quantiles(each: list[Floats], share: float) -> Floats:
-    """A quantile of each candidate's known values."""
-    return np.array([_quantile(own[~np.isnan(own)] if np.isnan(own).any() else own.copy(), share) for own in each])
-
-
-def _quantile(values: Floats, share: float) -> float:
-    """As `np.quantile` gives it, which is several times slower. The values are reordered."""
-    if not len(values):
-        return np.nan
-    below, part = divmod(share * (len(values) - 1), 1)
-    values.partition(int(below))
-    low = values[int(below)]
-    return float(low + part * (values[int(below) + 1 :].min() - low) if part else low)
-
-
-def _curves(rows: Attempts, samples: _Samples, results: list[TaskResults]) -> dict[str, NDArray[Any]]:
+def _curves(tallies: Sequence[Tally]) -> dict[str, NDArray[Any]]:
     """Success and spend within each number of tries, for candidates that were retried or repeated."""
-    size, passing = len(results), samples.passing_try
-    longest = np.minimum(np.maximum.reduceat(samples.tries, samples.bounds[:-1]), _MOST_TRIES)
-    success, spend = np.full(size, None, object), np.full(size, None, object)
-    if (most := int(longest.max())) > 1:
-
-        def running(owner: Ints, place: Ints, weights: Floats | None) -> Floats:
-            cells = np.bincount(owner * (most + 1) + np.minimum(place, most), weights, size * (most + 1))
-            return cells.reshape(size, -1).cumsum(axis=1).astype(float)
-
-        candidate = np.repeat(np.arange(size), np.diff(samples.bounds))
-        passes = running(candidate[passing >= 0], passing[passing >= 0], None)
-        paid = running(rows.entrant.astype(np.int64), rows.try_number, rows.cost)
-    for row, own in enumerate(results):
-        if most > 1 and (longest[row] > 1 or own.samples.max() == 1):
-            # Where others were retried, a model that never needed it has still been measured.
-            if longest[row] > 1 or own.passes.min() == 1:
-                success[row] = (passes[row, : longest[row]] / own.samples.sum()).tolist()
-                spend[row] = (paid[row, : longest[row]] / paid[row, -1]).tolist()
-        elif (repeats := min(int(np.median(own.samples) + 0.5), _MOST_TRIES)) > 1:
-            success[row] = confidence.pass_at_k(own.samples, own.passes, repeats)
-            spend[row] = list(range(1, repeats + 1))
+    success, spend = np.full(len(tallies), None, object), np.full(len(tallies), None, object)
+    has_retries = any(own.retried for own in tallies)
+    for row, own in enumerate(tallies):
+        is_repeated = own.results.samples.max() > 1
+        # Where others were retried, a model that never needed it has still been measured.
+        if own.retried or (has_retries and not is_repeated and own.rate == 1):
+            success[row], spend[row] = own.success_within, own.spend_within
+        elif is_repeated and (repeats := len(own.success_in_repeats)) > 1:
+            success[row], spend[row] = own.success_in_repeats, list(range(1, repeats + 1))
     measured = any(curve is not None for curve in success)
     return {confidence.MEASURED_SUCCESS: success, confidence.MEASURED_SPEND: spend} if measured else {}
 
 
-def _by_category(
-    samples: _Samples, results: list[TaskResults], categories: list[str], cost: Floats
-) -> dict[str, NDArray[Any]]:
+def _by_category(tallies: Sequence[Tally], categories: list[str], cost: Floats) -> dict[str, NDArray[Any]]:
     if not any(categories):
         return {}
-    found = []
-    parts = (samples.of_each(values) for values in (samples.task, samples.category, samples.passing_try, samples.cost))
-    for own, each, task, category, passing_try, paid in zip(results, cost, *parts, strict=True):
-        starts = changes(task)
-        if (changes(category) & ~starts).any():
-            # A task that is filed under two categories counts in each by its own samples.
-            pairs = combined(task, category)
-            own, starts = _of_one_by_task(pairs, passing_try, paid), changes(pairs)
-            own = replace(own, task=task[starts])
-        found.append(Categorised(categories, category[starts], own, each))
-    return {extras.CATEGORIES: texts(found)}
+    pairs = zip(tallies, cost, strict=True)
+    return {extras.CATEGORIES: texts([Categorised(categories, own.category, own.in_categories, c) for own, c in pairs])}

@@ -179,7 +179,8 @@ class Selection:
         """Whether costs per task are known. If none is, listed costs are compared, provided they share a unit."""
         found = self.candidates
         usable = ~has_reason(found.reasons) & (found.listed_cost > 0)
-        unsettled = usable & np.isnan(found.cost)
+        if not (unsettled := usable & np.isnan(found.cost)).any():
+            return True
         blocks = self._catalog.roster.blocks_of(found.entries[unsettled])
         if len(set(blocks.tolist())) == len(set(found.unit[unsettled])) == 1 and (unsettled == usable).all():
             return False

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 # Rows, as an index into an array. The slice stands for all of them as they are.
 Order = NDArray[np.intp] | slice
 
-# So many rows at a time stay in the processor's cache.
-_BLOCK = 2**16
+# Fewer rows than this are not worth saving memory on.
+_MANY = 2**16
+# So many groups are quicker found one by one than by sorting.
+_FEW_GROUPS = 12
 _shared: WeakValueDictionary[str, NDArray[Any]] = WeakValueDictionary()
 
 
@@ -36,7 +38,7 @@ def every_row(size: int) -> NDArray[np.intp]:
 
 def rows_where(mask: NDArray[np.bool_]) -> NDArray[np.integer[Any]]:
     """The rows that are set. If they adjoin, they take no memory of their own."""
-    if len(mask) > _BLOCK:
+    if len(mask) > _MANY:
         first, count = int(mask.argmax()), int(np.count_nonzero(mask))
         if mask[first : first + count].all():
             return every_row(len(mask))[first : first + count]
@@ -79,12 +81,27 @@ def changes(key: NDArray[Any]) -> NDArray[np.bool_]:
     return fresh
 
 
-def totals(codes: NDArray[np.integer[Any]], values: NDArray[Any], size: int) -> NDArray[np.float64]:
-    """The sum of the values that have each code."""
-    found, step = np.zeros(size), max(_BLOCK, size)
-    for start in range(0, len(codes), step):
-        found += np.bincount(codes[start : start + step], values[start : start + step], size)
-    return found
+def groups(codes: NDArray[np.integer[Any]], wanted: list[int]) -> list[Order]:
+    """The rows that have each of some codes, in their order."""
+    order: Order = slice(None)
+    if not (codes[1:] >= codes[:-1]).all():
+        if len(wanted) <= _FEW_GROUPS:
+            return [np.flatnonzero(codes == code) for code in wanted]
+        order = stable_order(codes)
+    starts, stops = (np.searchsorted(codes[order], np.array(wanted, codes.dtype), side) for side in ("left", "right"))
+    spans = map(slice, starts.tolist(), stops.tolist())
+    return [span if isinstance(order, slice) else order[span] for span in spans]
+
+
+def differing(*pairs: tuple[NDArray[Any], NDArray[Any]]) -> NDArray[np.intp]:
+    """The rows in which any of some pairs of arrays differ. An unknown value is the same as another."""
+    found = np.zeros(len(pairs[0][0]), bool)
+    for one, other in pairs:
+        if one is not other:
+            rows = slice(None if one.strides[0] or other.strides[0] else 1)
+            bits = [own[rows].view(np.int64) if own.dtype == np.float64 else own[rows] for own in (one, other)]
+            found |= bits[0] != bits[1]
+    return np.flatnonzero(found)
 
 
 def are_all_unknown(values: NDArray[np.float64]) -> bool:
@@ -100,6 +117,18 @@ def repeated(item: object, size: int) -> NDArray[np.object_]:
 
 
 def is_given(items: NDArray[np.object_]) -> NDArray[np.bool_]:
-    """Which rows have an object rather than None, told by their addresses: asking each object takes 30 times longer."""
-    found: NDArray[np.bool_] = np.frombuffer(items.tobytes(), np.uintp) != id(None)
+    """Which rows have an object rather than None."""
+    found: NDArray[np.bool_] = _addresses(items) != id(None)
     return found
+
+
+def rows_of_each(items: NDArray[np.object_]) -> dict[Any, NDArray[np.bool_]]:
+    """The rows that have each of a few values, such as units. As a rule, all have the same object."""
+    if len(items) and (_addresses(items) == id(items[0])).all():
+        return {items[0]: everywhere(len(items))}
+    return {value: items == value for value in dict.fromkeys(items.tolist())}
+
+
+def _addresses(items: NDArray[np.object_]) -> NDArray[np.uintp]:
+    """They tell objects apart 30 times quicker than asking each."""
+    return np.frombuffer(items.tobytes(), np.uintp)

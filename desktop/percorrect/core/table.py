@@ -166,6 +166,8 @@ class Column:
         """From a value for each of the pooled texts, one for each cell."""
         if len(values) == len(self):
             return values
+        if values.dtype == bool and not values.any():
+            return np.zeros(len(self), bool)
         spread, used = np.empty(len(self), values.dtype), 0
         for piece, (start, stop) in zip(self.pieces, pairwise(self._starts), strict=True):
             own = values[used : (used := used + len(piece.texts))]
@@ -288,6 +290,20 @@ class Column:
         if key not in self._memo:
             self._memo[key] = compute()
         return cast(T, self._memo[key])
+
+    def recall(self, work: Callable[..., T], *arguments: object) -> T:
+        """`work` of this column and the arguments, done again only if those are not what they were last time."""
+        known, result = cast(tuple[tuple[object, ...] | None, T], self._memo.get(work, (None, None)))
+        if known is None or not all(map(_is_same, known, arguments)):
+            result = work(self, *arguments)
+        self._memo[work] = arguments, result
+        return result
+
+
+def _is_same(one: object, other: object) -> bool:
+    if isinstance(one, np.ndarray) and isinstance(other, np.ndarray):
+        return one is other or np.array_equal(one, other)
+    return one == other
 
 
 def scalar(text: str) -> pa.Scalar:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, cast
 
 import numpy as np
 
@@ -72,9 +71,7 @@ class Cells:
 
     def row_ids(self) -> Ints:
         """The id of the row at each position."""
-        if self.rows == ((0, self.size[0]),):
-            return every_row(self.size[0])
-        return np.concatenate([np.arange(*span, dtype=np.int32) for span in self.rows or ((0, 0),)])
+        return every_row(self.size[0]) if self.rows == ((0, self.size[0]),) else _ids(self.rows)
 
     def original(self, row: int, column: int) -> str:
         """What the source had, by id."""
@@ -110,15 +107,16 @@ class Cells:
         if edits.keys() <= {HEADER} and self.rows == ((0, len(own)),):
             return own
         # The last edited form is remembered, so that an edit to another column does not have this one read again.
-        last: dict[str, Any] = own.memo("edited", dict)
-        state, edited = last.get("made", (None, own))
-        if state != (edits, self.rows):
-            last["made"] = (edits, self.rows), (edited := self._with_edits(own, edits))
-        return cast(Column, edited)
+        return own.recall(_edited, edits, self.rows, self.size[0])
 
-    def _with_edits(self, own: Column, edits: Mapping[int, str]) -> Column:
-        if self.size[0] > len(own):
-            own = Column.concat([own, Column.repeat("", self.size[0] - len(own))])
-        cells = {row: text for row, text in edits.items() if row != HEADER}
-        own = own.put(np.fromiter(cells, np.intp, len(cells)), Column.of(cells.values()))
-        return own.slice(*self.rows[0]) if len(self.rows) == 1 else own.take(self.row_ids())
+
+def _ids(rows: Spans) -> Ints:
+    return np.concatenate([np.arange(*span, dtype=np.int32) for span in rows or ((0, 0),)])
+
+
+def _edited(own: Column, edits: Mapping[int, str], rows: Spans, size: int) -> Column:
+    """A new Column, so that `own` never remembers itself."""
+    own = Column.concat([own, Column.repeat("", size - len(own))]) if size > len(own) else Column(*own.pieces)
+    cells = {row: text for row, text in edits.items() if row != HEADER}
+    own = own.put(np.fromiter(cells, np.intp, len(cells)), Column.of(cells.values()))
+    return own.slice(*rows[0]) if len(rows) == 1 else own.take(_ids(rows))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, TypedDict, Unpack
@@ -87,20 +87,20 @@ class Candidates:
     def of(cls, names: Sequence[str], rate: Floats, cost: Floats, **given: Unpack[_Known]) -> Candidates:
         """Candidates with a cost per task, and nothing else known unless given."""
         size = len(names)
-        known: dict[str, Any] = {
-            "listed_cost": cost,
-            "unit": repeated("task", size),
-            "tasks": np.full(size, np.nan),
-            "entries": np.arange(size),
-            "reasons": no_reasons(size),
-            "exchange": np.ones(size),
-            "currency": repeated("", size),
-            "trials": given.get("tasks", np.full(size, np.nan)),
-            "cost_rounding": np.zeros(size),
-            "cost_error": np.zeros(size),
-            "results": repeated(None, size),
+        defaults: dict[str, Callable[[], object]] = {
+            "listed_cost": lambda: cost,
+            "unit": lambda: repeated("task", size),
+            "tasks": lambda: np.full(size, np.nan),
+            "entries": lambda: np.arange(size),
+            "reasons": lambda: no_reasons(size),
+            "exchange": lambda: np.ones(size),
+            "currency": lambda: repeated("", size),
+            "trials": lambda: given.get("tasks", np.full(size, np.nan)),
+            "cost_rounding": lambda: np.zeros(size),
+            "cost_error": lambda: np.zeros(size),
+            "results": lambda: repeated(None, size),
         }
-        known.update(given)
+        known: dict[str, Any] = {name: make() for name, make in defaults.items() if name not in given} | dict(given)
         return cls(names=texts(names), rate=rate, cost=cost, **known)
 
     @classmethod

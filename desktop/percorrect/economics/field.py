@@ -49,6 +49,7 @@ class Field:
         self.by_accuracy: Ints = self.ranked[order_of(self.rate[self.ranked], descending=True)]
         self._lines: dict[tuple[Basis, float], Lines] = {}
         self._bands: dict[tuple[Basis, float], list[Band]] = {}
+        self._scored: tuple[tuple[Basis, float, float], Floats, Ints] | None = None
 
     def count(self, *whys: Why) -> int:
         """How many candidates are unranked for one of these reasons."""
@@ -69,6 +70,15 @@ class Field:
         if (key := (basis, review_cost)) not in self._lines:
             self._lines[key] = lines(self.cost + review_cost, self.rate, basis)
         return self._lines[key]
+
+    def scored(self, basis: Basis, review_cost: float, wrong_cost: float) -> tuple[Floats, Ints]:
+        """Each all-in cost, and the ranked candidates from the cheapest. The last answer is kept."""
+        if (known := self._scored) is None or known[0] != (basis, review_cost, wrong_cost):
+            start, slope = self.lines(basis, review_cost)
+            score = start + slope * wrong_cost
+            order = self.by_accuracy[order_of(score[self.by_accuracy])]
+            known = self._scored = (basis, review_cost, wrong_cost), score, order
+        return known[1:]
 
     def bands(self, basis: Basis, review_cost: float = 0.0) -> list[Band]:
         """Who is cheapest at every wrong-answer cost. While the cost per task is unknown, only their order holds."""

@@ -14,6 +14,7 @@ EFFICIENT, EXTENDED, DOMINATED = range(3)
 # Decimal inputs are not exact in binary, so figures this close count as equal.
 _DIGITS = 10
 _CLOSE = 1e-9
+_STEPS = 1_000
 _MOST_DECADES = 250
 _SCALES = 10.0 ** (_DIGITS - 1 - np.arange(-_MOST_DECADES, _MOST_DECADES + 1))
 
@@ -27,15 +28,18 @@ def tie_key(values: Floats) -> Floats:
 def _significant(values: Floats) -> tuple[Ints, Floats]:
     """Each value's decade, counted from the least, and its ten digits."""
     bounded = np.fmax(np.fmin(values, 10.0**_MOST_DECADES), 10.0**-_MOST_DECADES)
-    decade = (np.log10(bounded) + _MOST_DECADES).astype(np.intp)
-    return decade, np.rint(bounded * _SCALES[decade])
+    decade = np.log10(bounded)
+    decade += _MOST_DECADES
+    bounded *= _SCALES[whole := decade.astype(np.intp)]
+    return whole, np.rint(bounded, out=bounded)
 
 
 def _whole_key(values: Floats) -> Ints:
     """Whole numbers that tie and sort as `tie_key` does, and sort several times faster. No value may be negative."""
     decade, digits = _significant(values)
-    key: Ints = decade * (9 * 10 ** (_DIGITS - 1)) + digits.astype(np.int64)
-    return key
+    decade *= 9 * 10 ** (_DIGITS - 1)
+    decade += digits.astype(np.int64)
+    return decade
 
 
 def order_of(values: Floats, *, descending: bool = False) -> Ints:
@@ -84,6 +88,24 @@ class Frontier:
 
 def find_frontier(cost: Floats, rate: Floats) -> Frontier:
     """Classify candidates whose cost and rate are both known."""
+    if len(cost) <= _STEPS:
+        return _classified(cost, rate)
+    # Most of a large field is plainly dearer than something in a higher step of the rate, and needs no sorting.
+    step, cheapest = (rate * (_STEPS / (rate.max() or 1))).astype(np.intp), np.full(_STEPS + 2, np.inf)
+    np.minimum.at(cheapest, step, cost)
+    rows = np.flatnonzero(cost <= (np.minimum.accumulate(cheapest[::-1])[-2::-1] * (1 + 10 * _CLOSE))[step])
+    found = _classified(cost[rows], rate[rows])
+    status, marginal, previous = _all_dominated(len(cost))
+    status[rows], marginal[rows] = found.status, found.marginal
+    previous[rows] = np.where(found.previous < 0, -1, rows[found.previous])
+    return Frontier(status, marginal, previous, rows[found.hull])
+
+
+def _all_dominated(size: int) -> tuple[Ints, Floats, Ints]:
+    return np.full(size, DOMINATED, np.int8), np.full(size, np.nan), np.full(size, -1, np.int32)
+
+
+def _classified(cost: Floats, rate: Floats) -> Frontier:
     size = len(cost)
     cost_key, rate_key = _whole_key(cost), _whole_key(rate)
     by_rate = _by_key(rate_key, descending=True)
@@ -102,7 +124,7 @@ def find_frontier(cost: Floats, rate: Floats) -> Frontier:
             kept.pop()
         kept.append(new)
     hull = steps[kept]
-    status, marginal, previous = np.full(size, DOMINATED), np.full(size, np.nan), np.full(size, -1)
+    status, marginal, previous = _all_dominated(size)
     status[steps] = EXTENDED
     status[hull] = EFFICIENT
     marginal[hull[1:]] = np.diff(cost[hull]) / np.diff(rate[hull])

@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from percorrect.core.table import Floats, Ints
+from percorrect.core.table import Floats
 from percorrect.economics import attempts
 from percorrect.economics.assumptions import Assumptions, Basis
 from percorrect.economics.field import Field
-from percorrect.economics.frontier import Band, Lines, lines, order_of, tie_key
+from percorrect.economics.frontier import Band, Lines, lines, tie_key
 from percorrect.economics.pilot import Pilot, best_pilot
 from percorrect.economics.uncertainty import sample_sizes
 
@@ -36,8 +36,7 @@ class Ranking:
         self.basis: Basis = assumptions.basis if field.priced else "correct"
         self.review_cost = assumptions.review_cost if field.priced else 0.0
         self.lines = field.lines(self.basis, self.review_cost)
-        self.score: Floats = self.lines.start + self.lines.slope * self.wrong_cost
-        self.order: Ints = field.by_accuracy[order_of(self.score[field.by_accuracy])]
+        self.score, self.order = field.scored(self.basis, self.review_cost, self.wrong_cost)
         self.leader: int | None = int(self.order[0]) if len(self.order) else None
         self.baseline = assumptions.baseline
 

@@ -137,7 +137,8 @@ def dearer_rival(report: Report) -> str:
     """Whether the most accurate model, where it costs more, is really more accurate than the leader."""
     field, leader = report.field, int(report.ranking.order[0])
     top = int(field.by_accuracy[0])
-    if not (field.ties_most_accurate[leader] == 1 and field.cost[top] > 1.05 * field.cost[leader] > 0):
+    is_dearer = field.cost[top] > 1.05 * field.cost[leader] > 0
+    if not (is_dearer and gap_to(report.candidates, top, np.array([leader])).high[0] >= 0):
         return ""
     times = field.cost[top] / field.cost[leader]
     gap = accuracy_gap(report, top, leader)

@@ -55,19 +55,17 @@ def read_entrants(columns: Columns, rows: Ints) -> Entrants:
     def read(role: Role, *, only_if_varied: bool) -> list[str] | None:
         if role not in columns or (only_if_varied and len(columns.grid.values(columns.id(role))) < 2):
             return None
-        cells = columns[role].take(rows)
-        named = ["" if name.casefold() in _BLANK else name for name in labels.read_names(cells.distinct)]
-        return cast(list[str], cells.by_distinct(texts(named)).tolist())
+        return columns[role].recall(_parts, rows)
 
     written = columns[Role.NAME].take(rows) if Role.NAME in columns else Column.repeat("", len(rows))
     names = labels.read_names(written)
     agents, efforts = (read(role, only_if_varied=True) for role in (Role.AGENT, Role.EFFORT))
-    shown = list(names)
+    shown = names
     if agents or efforts:
         shown = list(map(labels.full_name, names, agents or [""] * len(rows), efforts or [""] * len(rows)))
     marks: dict[int, tuple[str, ...]] = {}
     groups = namesakes(shown) if agents or efforts else written.memo("namesakes", partial(namesakes, names))
-    described = label_columns(columns) if groups else []
+    described, shown = (label_columns(columns), list(shown)) if groups else ([], shown)
     for group in groups:
         suffixes, own = _differences(columns, described, rows[group].tolist())
         marks |= zip(group, own, strict=True)
@@ -81,6 +79,12 @@ def read_entrants(columns: Columns, rows: Ints) -> Entrants:
         shown if all(shown) else [label or f"Row {row + 1}" for label, row in zip(shown, rows.tolist(), strict=True)]
     )
     return Entrants(names, agents, efforts, shown, read(Role.VENDOR, only_if_varied=False), marks, cells)
+
+
+def _parts(column: Column, rows: Ints) -> list[str]:
+    cells = column.take(rows)
+    named = ["" if name.casefold() in _BLANK else name for name in labels.read_names(cells.distinct)]
+    return cast(list[str], cells.by_distinct(texts(named)).tolist())
 
 
 def namesakes(names: Sequence[str]) -> list[list[int]]:

@@ -56,7 +56,7 @@ class Columns:
         if role not in self:
             return Column.repeat("", len(self.rows))
         if len(self.rows) < len(self.grid) and role not in self._kept:
-            self._kept[role] = self[role].take(self.rows)
+            self._kept[role] = self[role].recall(Column.take, self.rows)
         return self._kept.get(role, self[role])
 
     def ranked(self, values: Array) -> Array:

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from percorrect.core import progress
-from percorrect.core.arrays import rows_where
+from percorrect.core.arrays import combined, rows_where
 from percorrect.core.notices import Code, Level, Notice
+from percorrect.core.pieces import to_arrow, to_numpy
 from percorrect.core.roles import Role
 from percorrect.core.table import Column, Floats, Ints, Mask, scalar
 from percorrect.interpret.columns import cost_column, money
@@ -134,13 +135,7 @@ def _labels(columns: Columns, role: Role, otherwise: str) -> tuple[Ints, list[st
 def _tasks(columns: Columns, entrant: Ints, category: Ints, categories: list[str]) -> tuple[Ints, Column]:
     """Codes and names of the tasks. A row without a task id starts a task, unless it is numbered as a retry."""
     named = columns.kept(Role.TASK)
-    task, names = named.coded
-    if Role.TASK in columns and _recur_across(task, category, categories):
-        # Task 1 of one category is not task 1 of another.
-        separator = scalar("/")
-        task, names = named.apply(
-            "binary_join_element_wise", Column.of(categories).take(category).array, separator
-        ).coded
+    task, names = named.recall(_named_tasks, category, categories if Role.TASK in columns else [])
     blank = np.flatnonzero(~named.filled)
     if len(blank):
         blank = blank[np.argsort(entrant[blank], kind="stable")]
@@ -150,6 +145,18 @@ def _tasks(columns: Columns, entrant: Ints, category: Ints, categories: list[str
         task[blank] = len(names) + np.cumsum(fresh) - 1
         names = Column.concat([names, Column.repeat("", int(fresh.sum()))])
     return task, names
+
+
+def _named_tasks(named: Column, category: Ints, categories: list[str]) -> tuple[Ints, Column]:
+    """Task 1 of one category is not task 1 of another."""
+    task, names = named.coded
+    if not _recur_across(task, category, categories):
+        return task, names
+    pairs = to_arrow(combined(task, category)).dictionary_encode()
+    task, category = np.divmod(to_numpy(pairs.dictionary.cast("int64"), np.int64), int(category.max()) + 1)
+    places = Column.of(categories).take(category).array
+    codes, names = names.take(task).apply("binary_join_element_wise", places, scalar("/")).coded
+    return codes[to_numpy(pairs.indices, np.int32)], names
 
 
 def _recur_across(task: Ints, category: Ints, categories: list[str]) -> bool:

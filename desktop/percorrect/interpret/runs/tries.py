@@ -10,7 +10,7 @@ import numpy as np
 from percorrect.core.arrays import Order, changes, combined, every_row, stable_order
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.roles import Role
-from percorrect.core.table import FILE, Ints, Mask
+from percorrect.core.table import FILE, Column, Ints, Mask
 from percorrect.document.sources import Tries
 from percorrect.interpret.columns.columns import Columns
 from percorrect.interpret.findings import Findings
@@ -28,7 +28,10 @@ def numbers(columns: Columns, role: Role) -> Ints:
     """The order of a column's values, in which "run-2" comes before "run-10"; all zero without the column."""
     if role not in columns:
         return np.zeros(len(columns.rows), np.int16)
-    cells = columns.kept(role)
+    return columns.kept(role).recall(_numbers)
+
+
+def _numbers(cells: Column) -> Ints:
     digits = cells.distinct.apply("replace_substring_regex", r"^\D*$", "0")
     values = digits.apply("replace_substring_regex", r"^\D+", "").floats()
     is_numbered = values is not None and len(np.unique(values)) == len(values)
@@ -38,11 +41,38 @@ def numbers(columns: Columns, role: Role) -> Ints:
 
 def read_samples(columns: Columns, findings: Findings, candidate: Ints, task: Ints, passed: Mask) -> tuple[Ints, Ints]:
     """The sample that each attempt belongs to, and its place in it."""
-    size, chosen = len(task), columns.sheet.tries
+    files = [columns.grid.column(column) for column, title in columns.grid.titles.items() if title == FILE]
+    standing, retried, repeated, samples = columns.kept(Role.OUTCOME).recall(
+        _read_samples,
+        candidate,
+        task,
+        passed,
+        numbers(columns, Role.ATTEMPT) if Role.ATTEMPT in columns else None,
+        numbers(columns, Role.RUN),
+        columns.kept(Role.DATE) if Role.DATE in columns else None,
+        columns.ranked(files[0].coded[0]) if files else None,
+        columns.sheet.tries,
+    )
+    _tell(columns, findings, standing, retried=retried, repeated=repeated)
+    return samples
+
+
+def _read_samples(
+    _outcomes: Column,
+    candidate: Ints,
+    task: Ints,
+    passed: Mask,
+    numbered: Ints | None,
+    run: Ints,
+    times: Column | None,
+    file: Ints | None,
+    chosen: Tries | None,
+) -> tuple[Standing, bool, bool, tuple[Ints, Ints]]:
+    """How sure the reading is, whether there are retries, whether there are repeats, and the samples."""
+    size, attempt = len(task), np.zeros(len(task), np.int16) if numbered is None else numbered
     chains = partial(_Chains, combined(candidate, task), passed)
-    attempt, run = numbers(columns, Role.ATTEMPT), numbers(columns, Role.RUN)
     standing, found = Standing.SETTLED, None
-    if Role.ATTEMPT not in columns and run.any() and chosen != "repeats":
+    if numbered is None and run.any() and chosen != "repeats":
         # Runs that stop at the first pass are retries by another name.
         as_tries = chains(attempt, run)
         if not chosen and as_tries.going_on < _STRAY and as_tries.late_passes:
@@ -52,26 +82,24 @@ def read_samples(columns: Columns, findings: Findings, candidate: Ints, task: In
         else:
             found = chains(run, attempt, as_tries.order)
     found = found or chains(run, attempt)
-    if Role.DATE in columns and not attempt.any() and found.are_long and columns.kept(Role.DATE).filled.all():
-        found = chains(run, _times(columns))
+    if times and not attempt.any() and found.are_long and times.filled.all():
+        found = chains(run, _times(times))
     if not found.are_long and attempt.any() and run.any():
         # An id for each call is not a trial: the attempt numbers tell what belongs together.
         unsplit = chains(np.zeros_like(run), attempt)
         found = unsplit if chosen == "retries" or unsplit.are_retries else found
-    files = [column for column, title in columns.grid.titles.items() if title == FILE]
-    if not found.are_retries and files and attempt.any() and not run.any():
-        found = chains(columns.ranked(columns.grid.column(files[0]).coded[0]), attempt)
+    if not found.are_retries and file is not None and attempt.any() and not run.any():
+        found = chains(file, attempt)
     if not chosen and standing is Standing.SETTLED and _STRAY <= found.going_on < _SURELY_REPEATS:
         standing = Standing.CONTESTED
     retried = found.are_long and chosen != "repeats" and bool(chosen or found.are_retries)
     samples = int(np.count_nonzero(found.starts)) if retried else size
-    _tell(columns, findings, standing, retried=retried, repeated=samples > found.tasks)
-    return found.numbered() if retried else (every_row(size), np.zeros(size, np.int16))
+    numbering = found.numbered() if retried else (every_row(size), np.zeros(size, np.int16))
+    return standing, retried, samples > found.tasks, numbering
 
 
-def _times(columns: Columns) -> Ints:
+def _times(cells: Column) -> Ints:
     """The order of the rows in time."""
-    cells = columns.kept(Role.DATE)
     exact = cells.floats()
     if (times := cells.instants() if exact is None else exact) is not None:
         return every_row(len(times)) if (times[1:] >= times[:-1]).all() else np.unique(times, return_inverse=True)[1]

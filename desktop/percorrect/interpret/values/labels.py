@@ -35,7 +35,14 @@ def _names(column: Column) -> list[str]:
 
 
 def read_labels(column: Column) -> tuple[Ints, list[str]]:
-    """A column as codes and labels. Labels that differ only in letter case or decoration are one."""
+    """A column as codes and labels. Labels that differ only in letter case or decoration are one.
+
+    Neither may be changed.
+    """
+    return column.memo("labels", partial(_labels, column))
+
+
+def _labels(column: Column) -> tuple[Ints, list[str]]:
     spellings: dict[str, str] = {}
     names = read_names(column.distinct)
     merged, labels = encode([spellings.setdefault(name.casefold(), name) for name in names])
