@@ -33,6 +33,11 @@ class Analysis:
     # With several workloads, the analysis of each.
     family: tuple["Analysis", ...] = ()
 
+    @cached_property
+    def inputs(self) -> tuple[object, ...]:
+        """What it was made from."""
+        return _inputs(self.document)
+
     @property
     def filtered_out(self) -> int:
         """The rows and names that filters keep out of the field."""
@@ -74,11 +79,7 @@ class Analysis:
 
 def is_alike(one: Document, other: Document) -> bool:
     """Whether two documents differ only in what a Ranking assumes."""
-    return _is_alike_for_one(one, other) and _of_each_workload(one) == _of_each_workload(other)
-
-
-def _is_alike_for_one(one: Document, other: Document) -> bool:
-    return inputs(one) == inputs(other) and _inputs(one) == _inputs(other)
+    return _inputs(one) == _inputs(other) and _of_each_workload(one) == _of_each_workload(other)
 
 
 def _of_each_workload(document: Document) -> list[tuple[object, ...]]:
@@ -86,8 +87,10 @@ def _of_each_workload(document: Document) -> list[tuple[object, ...]]:
 
 
 def _inputs(document: Document) -> tuple[object, ...]:
+    """What the analysis of the active workload depends on."""
     terms = replace(document.terms, baseline=None, switching_cost=None)
     return (
+        inputs(document),
         terms,
         document.workload.min_rate,
         document.name_filter,
@@ -105,12 +108,13 @@ def analyse(document: Document, previous: Analysis | None = None) -> Analysis:
     family: list[Analysis] = []
     for index in range(len(document.workloads)):
         own = replace(document, active=index)
-        same = next((other for other in [*family, *known] if _is_alike_for_one(other.document, own)), None)
+        wanted = _inputs(own)
+        if same := next((other for other in [*family, *known] if other.inputs == wanted), None):
+            family.append(same)
+            continue
         # What this workload was before is the likeliest to have a catalog that still holds.
         earlier = [other.catalog for other in (*known[index : index + 1], *family, *known)]
-        family.append(
-            same or _for_one(own, next((other for other in earlier if other.fits(own)), next(iter(earlier), None)))
-        )
+        family.append(_for_one(own, next((other for other in earlier if other.fits(own)), next(iter(earlier), None))))
     return replace(family[document.active], document=document, family=tuple(family) if len(family) > 1 else ())
 
 
@@ -128,10 +132,10 @@ def moved(before: Analysis, now: Analysis, rows: Ints) -> Ints:
     """Where some rows' candidates are in a later analysis, or -1: by name, and for a few by their table's row."""
     if now is before:
         return rows
-    by_name = dict(zip(now.field.candidates.names.tolist(), range(len(now.field.rate)), strict=True))
-    found = np.array(
-        [by_name.get(before.field.candidates.names[row], -1) if row >= 0 else -1 for row in rows.tolist()], np.intp
-    )
+    names = [before.field.candidates.names[row] if row >= 0 else None for row in rows.tolist()]
+    wanted = set(names)
+    by_name = {name: row for row, name in enumerate(now.field.candidates.names.tolist()) if name in wanted}
+    found = np.array([by_name.get(name, -1) for name in names], np.intp)
     for at in np.flatnonzero((found < 0) & (rows >= 0))[:20]:
         cell = before.cell_row(rows[at])
         entry = now.catalog.roster.in_row(*cell) if cell else None

@@ -127,7 +127,7 @@ class Column:
         if len(self.pieces) == 1 or not len(rows):
             return Column(self.pieces[0].take(np.asarray(rows, np.intp)))
         if rising:
-            return Column.concat([Column(piece.take(own)) for piece, own in self._among_pieces(rows)])
+            return Column.concat([Column(piece.take(own)) for piece, own in self._among_pieces(rows) if len(own)])
         if len(rows) < len(self) // 8:
             # Only the few rows that are wanted are joined.
             used, places = np.unique(rows, return_inverse=True)

@@ -96,6 +96,11 @@ class Cells:
         """What a cell holds now, by id."""
         return self.edits[column][row] if self.edited(row, column) else self.original(row, column)
 
+    def texts(self, rows: Ints, column: int) -> list[str]:
+        """The same for a screenful of rows."""
+        edits, ids = self.edits.get(column, {}), rows.tolist()
+        return [edits.get(row, text) for row, text in zip(ids, self.originals(ids, column), strict=True)]
+
     def title(self, column: int) -> str:
         """What to call a column, by id."""
         return self.text(HEADER, column) or f"Column {self.columns.index(column) + 1}"

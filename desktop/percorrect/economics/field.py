@@ -8,7 +8,7 @@ import numpy as np
 from percorrect.core.arrays import changes
 from percorrect.core.reasons import Reason, Why, give_reason, has_reason
 from percorrect.core.table import Floats, Ints
-from percorrect.economics import uncertainty
+from percorrect.economics import attempts, uncertainty
 from percorrect.economics.assumptions import Basis
 from percorrect.economics.candidates import Candidates
 from percorrect.economics.chances import Draws
@@ -49,6 +49,7 @@ class Field:
         self.by_accuracy: Ints = self.ranked[order_of(self.rate[self.ranked], descending=True)]
         self._lines: dict[tuple[Basis, float], Lines] = {}
         self._bands: dict[tuple[Basis, float], list[Band]] = {}
+        self._attempts: dict[float, tuple[Floats, Floats, Floats]] = {}
         self._scored: tuple[tuple[Basis, float, float], Floats, Ints] | None = None
 
     def count(self, *whys: Why) -> int:
@@ -86,6 +87,15 @@ class Field:
             found = winner_bands(self.cost[self.ranked] + review_cost, self.rate[self.ranked], self._frontier, basis)
             self._bands[key] = [Band(int(self.ranked[band.winner]), band.start, band.end) for band in found]
         return self._bands[key]
+
+    def attempts(self, confidence: float) -> tuple[Floats, Floats, Floats]:
+        """Tries to reach a confidence by the formula; and the tries and their cost as measured, where they were."""
+        if confidence not in self._attempts:
+            formula = attempts.if_independent(self.rate, confidence)
+            tries, spend = attempts.measured(self.candidates, formula, confidence)
+            measured = np.where(self.is_ranked, tries, np.nan), self.if_priced(spend * self.cost)
+            self._attempts[confidence] = formula, *measured
+        return self._attempts[confidence]
 
     def if_priced(self, values: Floats) -> Floats:
         """The values, or all unknown while the cost per task is."""

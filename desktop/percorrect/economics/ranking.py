@@ -5,7 +5,6 @@ from functools import cached_property
 import numpy as np
 
 from percorrect.core.table import Floats
-from percorrect.economics import attempts
 from percorrect.economics.assumptions import Assumptions, Basis
 from percorrect.economics.field import Field
 from percorrect.economics.frontier import Band, Lines, lines, tie_key
@@ -63,16 +62,15 @@ class Ranking:
         best = np.nan if self.leader is None else self.score[self.leader]
         return self.score / (best or np.nan)
 
-    @cached_property
+    @property
     def attempts_if_independent(self) -> Floats:
         """Tries to reach the confidence, by the formula."""
-        return attempts.if_independent(self.field.rate, self.assumptions.confidence)
+        return self.field.attempts(self.assumptions.confidence)[0]
 
-    @cached_property
+    @property
     def to_confidence(self) -> tuple[Floats, Floats]:
         """Tries to reach the confidence, and their cost: as measured where tasks were tried more than once."""
-        tries, cost = attempts.measured(self.candidates, self.attempts_if_independent, self.assumptions.confidence)
-        return np.where(self.field.is_ranked, tries, np.nan), self.field.if_priced(cost * self.field.cost)
+        return self.field.attempts(self.assumptions.confidence)[1:]
 
     @cached_property
     def against_baseline(self) -> tuple[Floats, Floats]:

@@ -13,7 +13,8 @@ import orjson
 from percorrect.core import progress
 from percorrect.core.figures import plain
 from percorrect.core.notices import Notice
-from percorrect.core.table import Ints, texts
+from percorrect.core.pieces import Piece
+from percorrect.core.table import Column, Ints, scalar, texts
 from percorrect.export import fitting, plan_text, records
 from percorrect.export.records import Field
 from percorrect.report import changes, choice, columns, method, verdict, workings
@@ -30,6 +31,7 @@ _FORMULA = r"[\s\x00-\x1f]*[-=+@＝＋－＠]"
 _STARTS_FORMULA = re.compile(_FORMULA)
 # Where the list separator is a semicolon, Excel starts a new cell after one, even inside quotes.
 _LATER_FORMULA = re.compile(rf';(?="*{_FORMULA})')
+_NOT_PLAIN = r'^[^0-9A-Za-z$]|["\t\r\n]'
 _MARKDOWN_SIGNS = "\\|*_`<[]~&"
 # What Markdown would take for a heading, a quotation or a list, up to the sign that makes it one.
 _MARKDOWN_START = re.compile(r"\n(?:(?=[#>].|[-+] )|\d++(?=[.)] ))")
@@ -70,6 +72,14 @@ def delimited(rows: Iterable[Sequence[str]], separator: str) -> str:
     """Rows as CSV or TSV, with formulas made inert."""
     field = _quoting(separator)
     return "".join(separator.join(map(field, row)) + "\n" for row in rows)
+
+
+def tab_separated(columns: Sequence[Column]) -> bytes:
+    """The same from columns, at Arrow's speed. Only a cell that could need it is looked at on its own."""
+    first, *others = (column.rewritten(_NOT_PLAIN, _quoting("\t")) for column in columns)
+    lines = first.apply("binary_join_element_wise", *(own.array for own in others), scalar("\t"))
+    ended = lines.apply("binary_join_element_wise", scalar(""), scalar("\n"))
+    return Piece(ended.array).utf8()[0].tobytes()
 
 
 def _quoting(separator: str) -> Callable[[str], str]:

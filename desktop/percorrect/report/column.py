@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from percorrect.core import figures, progress
 from percorrect.core.roles import Role
-from percorrect.core.table import Floats, Ints, Mask, texts
+from percorrect.core.table import Column, Floats, Ints, Mask, texts
 from percorrect.report.report import Report
 
 Words = Callable[[Report, int], str]
@@ -56,6 +56,10 @@ class Written(NamedTuple):
         """Every cell's text."""
         found: list[str] = texts(self.texts)[self.places].tolist()
         return found
+
+    def column(self) -> Column:
+        """The same as a Column."""
+        return Column.of(self.texts).take(self.places)
 
     def are_filled(self) -> Mask:
         """Which cells are not empty."""

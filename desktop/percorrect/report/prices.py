@@ -24,7 +24,7 @@ _MOST_LISTED = 500
 
 def quotes(report: Report) -> Texts:
     """The Quote behind each candidate's cost, or None."""
-    return report.candidates.extras.get(extras.QUOTE, np.full(len(report.candidates), None, object))
+    return report.candidates.extras.get(extras.QUOTE, np.broadcast_to(np.array(None), len(report.candidates)))
 
 
 def in_and_out(price: Price) -> str:

@@ -100,7 +100,10 @@ class Survey:
     def mostly(self, column: int, test: Callable[[Figure], object]) -> bool:
         """Whether most of a column's figures pass a test."""
         figures = self.figures(column)
-        return 2 * sum(bool(test(figure)) for figure in figures) > len(figures)
+        needed = len(figures) // 2 + 1
+        # A table can have a thousand columns, so counting stops once the answer is certain.
+        passed = sum(map(bool, map(test, figures[:needed])))
+        return passed >= needed or (passed > 0 and passed + sum(map(bool, map(test, figures[needed:]))) >= needed)
 
     def labels(self, ids: list[int]) -> list[int]:
         """Columns that hold labels. Under "reasoning" or "system", a log can as well hold whole paragraphs."""

@@ -45,6 +45,7 @@ def _exponent(match: re.Match[str]) -> str:
     return f"^{match[1]}" if match[1] else ""
 
 
+@lru_cache(4096)
 def last_level(header: str) -> str:
     """The innermost part of a nested key or a two-row header."""
     return re.split(rf"{LEVEL}|(?<=\w)\.(?=[^\W\d])", header)[-1]

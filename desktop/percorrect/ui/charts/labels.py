@@ -39,15 +39,17 @@ def place(labels: Sequence[Label], bounds: QRectF, marks: Floats, weights: Float
     reach = np.where(weights >= POINT, _POINT_REACH, 3)[:, None]
     for label in labels:
         metrics, widest = QFontMetrics(label.font), min(_WIDEST, bounds.width() * 0.62)
-        options = []
+        near = np.abs(marks[:, 1] - label.anchor.y()) < _RISES.max() + 2 * metrics.height()
+        near = np.flatnonzero(near & (np.abs(marks[:, 0] - label.anchor.x()) < widest + 4 * _GAP))
+        spots, heaviness, options = marks[near], weights[near], []
         # A shortened name beside its point reads better than a whole one far from it.
         for cut, text in enumerate(dict.fromkeys(fit_name(label.text, metrics, int(widest * own)) for own in _WIDTHS)):
             half = np.array([metrics.horizontalAdvance(text) + _KEY + 3, metrics.height()]) / 2
             across, down, cost = _places(label.anchor, half, bounds)
-            hiding = _overlaps(across, down, marks, half + reach)
-            cost += hiding(weights) + cut * _CUT_COST
+            hiding = _overlaps(across, down, spots, half + reach[near])
+            cost += hiding(heaviness) + cut * _CUT_COST
             # Only the most important label is worth a hidden point, and only if it fits nowhere else.
-            cost[hiding(weights >= POINT) > 0] += 1e6 if label is labels[0] else np.inf
+            cost[hiding(heaviness >= POINT) > 0] += 1e6 if label is labels[0] else np.inf
             cost[_overlaps(across, down, taken[:, :2], half + taken[:, 2:])(np.ones(len(taken))) > 0] = np.inf
             row, column = divmod(int(cost.argmin()), len(across))
             options.append((cost.min(), text, np.array([across[column], down[row]]), half))

@@ -1,14 +1,16 @@
 """The Data sheet: one source's table as it came, with the user's edits."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from percorrect.core import progress
+from percorrect.core.arrays import every_row
 from percorrect.core.reasons import Reason
 from percorrect.core.roles import Role
-from percorrect.core.table import Ints, Mask, Table
+from percorrect.core.table import Column, Ints, Mask, Table
 from percorrect.document.cells import Cells
 from percorrect.document.sources import Sheet
 from percorrect.document.value import Change
@@ -18,6 +20,7 @@ from percorrect.edits.cells import Block
 from percorrect.edits.saved_cells import Fate
 from percorrect.formats.layout import is_value
 from percorrect.interpret.calculated import Calculator, grid_of
+from percorrect.interpret.columns.grid import Grid
 from percorrect.interpret.source import Interpretation
 from percorrect.interpret.values import formulas
 from percorrect.interpret.values.vectors import FLAG, SIGNS, Values
@@ -53,6 +56,7 @@ class DataModel(SheetModel):
         self._flaws: dict[int, Reason] = {}
         self._arrangements: WeakKeyDictionary[Table, Arrangement] = WeakKeyDictionary()
         self._is_arranged = True
+        self._headed: object = None
         self._calculated: dict[tuple[int, range], list[tuple[str, str]]] = {}
 
     @property
@@ -90,9 +94,22 @@ class DataModel(SheetModel):
             last = arrangement.frozen
             self.frozen = range(columns.index(last) + 1) if last is not None and last in columns else None
 
-        first = grid.ids[:8].tolist()
-        headings = [self._heading(source, grid.cells, first, own, arrangement) for own in columns if source]
+        headings = self._headings(source, grid, columns, arrangement) if source else []
         self._swap(len(rows) + 1 if source else 0, headings, swap)
+
+    def _headings(
+        self, source: Interpretation, grid: Grid, columns: list[int], arrangement: Arrangement
+    ) -> list[Heading]:
+        """An edit to a wide table leaves the other columns' headings as they were."""
+        cells, before, read, first = grid.cells, self.grid.cells, source.columns, grid.ids[:8].tolist()
+        roles = read.roles.columns, read.roles.groupings, source.metric_columns
+        state = cells.table, cells.columns, roles, self.fates, read.sheet.where, read.sheet.kept, arrangement.sorted_by
+        known = dict(zip(self.columns, self.headings, strict=True)) if state == self._headed else {}
+        self._headed, unsettled = state, {*cells.edits, *cells.formulas, *before.edits, *before.formulas}
+        return [
+            (column not in unsettled and known.get(column)) or self._heading(source, cells, first, column, arrangement)
+            for column in columns
+        ]
 
     def _heading(
         self, source: Interpretation, cells: Cells, first: list[int], column: int, arrangement: Arrangement
@@ -124,21 +141,25 @@ class DataModel(SheetModel):
         """The ids of the rows at these positions, without the blank one."""
         return self.grid.ids[self.rows[rows if isinstance(rows, slice) else rows[rows < len(self.rows)]]]
 
-    def _problem(self, at: int, column: int) -> str:
+    def _problems(self, rows: Ints, column: int) -> list[str]:
+        """Why the cells at these positions of the grid are not used, or ""."""
         problems = self._reading.findings.problems.get(column) if self._reading else None
-        return wording.because(self._flaws.get(at) or (None if problems is None else problems[at]))
+        if problems is None and not self._flaws:
+            return [""] * len(rows)
+        own = [None] * len(rows) if problems is None else problems[rows].tolist()
+        return [wording.because(self._flaws.get(at) or found) for at, found in zip(rows.tolist(), own, strict=True)]
 
-    def _counts(self, at: int) -> bool:
-        if not self._reading or len(rows := self._reading.columns.rows) == len(self.grid):
-            return True
-        place = np.searchsorted(rows, at)
-        return bool(place < len(rows) and rows[place] == at)
+    def _count(self, rows: Ints) -> list[bool]:
+        """Whether the rows at these positions are among those that are ranked."""
+        if not self._reading or len(ranked := self._reading.columns.rows) == len(self.grid):
+            return [True] * len(rows)
+        return list(np.searchsorted(ranked, rows, "right") > np.searchsorted(ranked, rows))
 
     def _texts(self, column: int, rows: range) -> list[tuple[str, str]]:
         """Each cell's text, and the cause of a formula's error. Only these rows are calculated."""
         cells, ids = self.grid.cells, self.ids(slice(rows.start, rows.stop))
         if column not in cells.formulas:
-            return [(cells.text(row, column), "") for row in ids.tolist()]
+            return [(text, "") for text in cells.texts(ids, column)]
         if (column, rows) not in self._calculated:
             if len(self._calculated) > 200:
                 self._calculated.clear()
@@ -152,38 +173,33 @@ class DataModel(SheetModel):
         cells, column = self.grid.cells, self.columns[column]
         used, looks = bool(self.source and self.source.role_of(column)), []
         fill = "computed" if column in cells.formulas else ""
-        for at, (text, cause) in zip(
-            self.rows[rows.start : rows.stop].tolist(), self._texts(column, rows), strict=True
-        ):
-            problem = cause or self._problem(at, column)
-            ink = "bad" if problem else "faint" if not self._counts(at) else "text" if used or fill else "muted"
-            mark = "bad" if problem else "edited" if cells.edited(int(self.grid.ids[at]), column) else ""
-            looks.append(Look(text[:300], ink, "error" if problem else fill, mark=mark))
+        at, edits = self.rows[rows.start : rows.stop], cells.edits.get(column, {})
+        each = self.grid.ids[at].tolist(), self._texts(column, rows), self._problems(at, column), self._count(at)
+        for row_id, (text, cause), problem, counts in zip(*each, strict=True):
+            if cause or problem:
+                looks.append(Look(text[:300], "bad", "error", mark="bad"))
+            else:
+                ink = "faint" if not counts else "text" if used or fill else "muted"
+                looks.append(Look(text[:300], ink, fill, mark="edited" if row_id in edits else ""))
         return looks + [Look(fill=fill)] * (len(rows) - len(looks))
 
     def row_number(self, row: int) -> str:
         return str(self.rows[row] + 1) if row < len(self.rows) else "+"
 
-    def copier(self, rows: Ints, columns: Sequence[int]) -> Callable[[], list[list[str]]]:
-        grid, ids, rows = (
-            self.grid,
-            [self.columns[column] for column in columns],
-            self.rows[rows[rows < len(self.rows)]],
-        )
-        return lambda: [list(row) for row in zip(*(grid.column(c).take(rows).texts() for c in ids), strict=True)]
+    def _positions(self, rows: Ints) -> Callable[[], Ints]:
+        """A function, safe on any thread, that gives where these rows of the sheet are in the grid."""
+        shown = self.rows
+        return lambda: shown[rows[rows < len(shown)]]
 
-    def _reader(self, column: int, rows: Ints) -> Callable[[], Values]:
-        """A function, safe on any thread, that gives the values at these positions of the grid."""
-        sheet, grid = self._sheet, self.grid
-        if len(rows) <= 1_000:
-            return lambda: Calculator.for_rows(sheet, grid.ids[rows]).values(column)
-        return lambda: Calculator(sheet, lambda own: grid.column(own).take(rows), len(rows)).values(column)
+    def copier(self, rows: Ints, columns: Sequence[int]) -> Callable[[], list[Column]]:
+        grid, ids, positions = self.grid, [self.columns[column] for column in columns], cache(self._positions(rows))
+        return lambda: [grid.column(column).take(positions()) for column in ids]
 
     def adder(self, rows: Ints, column: int) -> Callable[[], Amounts]:
-        read = self._reader(self.columns[column], self.rows[rows[rows < len(self.rows)]])
+        sheet, grid, column, positions = self._sheet, self.grid, self.columns[column], self._positions(rows)
 
         def amounts() -> Amounts:
-            values = read()
+            values = _values(sheet, grid, column, positions())
             known = ~np.isnan(values.number)
             summed = known & (values.sign != FLAG)
             signs = {SIGNS[sign] for sign in np.flatnonzero(np.bincount(values.sign[summed]))}
@@ -194,11 +210,10 @@ class DataModel(SheetModel):
 
     def sorter(self, column: int, direction: int) -> Callable[[], Ints]:
         """A function, safe on any thread, that gives the rows' ids in a column's order. Equals keep their order."""
-        grid, before = self.grid, Arrangement(order=self.arrangement.order)
-        read = self._reader(column, np.arange(len(grid)))
+        sheet, grid, before = self._sheet, self.grid, Arrangement(order=self.arrangement.order)
 
         def order() -> Ints:
-            values, rows = read(), before.rows(grid.ids)
+            values, rows = _values(sheet, grid, column, every_row(len(grid))), before.rows(grid.ids)
             return grid.ids[sorted_rows(values.number, values.text if values.is_word.any() else None, direction, rows)]
 
         return order
@@ -212,13 +227,13 @@ class DataModel(SheetModel):
     def tooltip(self, row: int, column: int) -> str:
         if row >= len(self.rows):
             return "Type here to add a row."
-        cells, at, column = self.grid.cells, int(self.rows[row]), self.columns[column]
-        row_id, (text, cause) = int(self.grid.ids[at]), self._texts(column, range(row, row + 1))[0]
+        cells, at, column = self.grid.cells, self.rows[row : row + 1], self.columns[column]
+        row_id, (text, cause) = int(self.grid.ids[at[0]]), self._texts(column, range(row, row + 1))[0]
         lines = [
             formulas.shown(cells, column) if column in cells.formulas else text if len(text) > 24 else "",
-            cause or (f"Not used: {problem}." if (problem := self._problem(at, column)) else ""),
+            cause or (f"Not used: {problem}." if (problem := self._problems(at, column)[0]) else ""),
             edit_note(cells.original(row_id, column)) if cells.edited(row_id, column) else "",
-            "" if self._counts(at) or not text else "This row is filtered out of the ranking.",
+            "" if self._count(at)[0] or not text else "This row is filtered out of the ranking.",
         ]
         return "\n".join(filter(None, lines))
 
@@ -240,6 +255,13 @@ class DataModel(SheetModel):
             return containing(grid.column(column), text)[rows]
 
         return lambda: np.flatnonzero(np.column_stack(list(map(has_text, columns))))
+
+
+def _values(sheet: Sheet, grid: Grid, column: int, rows: Ints) -> Values:
+    """At these positions of the grid."""
+    if len(rows) <= 1_000:
+        return Calculator.for_rows(sheet, grid.ids[rows]).values(column)
+    return Calculator(sheet, lambda own: grid.column(own).take(rows), len(rows)).values(column)
 
 
 def _has_figures(cells: Cells, first: list[int], column: int) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
-from percorrect.core.table import Floats, Ints, Mask
+from percorrect.core.table import Column, Floats, Ints, Mask
 from percorrect.document.value import Change
 from percorrect.edits.cells import Block
 from percorrect.ui.controls.widgets import ROOT, Index, tip
@@ -78,8 +78,8 @@ class SheetModel(QAbstractTableModel):
         """These cells of a column."""
         raise NotImplementedError
 
-    def copier(self, rows: Ints, columns: Sequence[int]) -> Callable[[], list[list[str]]]:
-        """A function, safe on any thread, that gives these cells as text."""
+    def copier(self, rows: Ints, columns: Sequence[int]) -> Callable[[], list[Column]]:
+        """A function, safe on any thread, that gives these cells as text, by column."""
         raise NotImplementedError
 
     def adder(self, rows: Ints, column: int) -> Callable[[], Amounts]:

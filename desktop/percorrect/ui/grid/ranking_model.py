@@ -17,7 +17,6 @@ from percorrect.document.cells import Cells
 from percorrect.document.value import Change
 from percorrect.edits import cells as edits
 from percorrect.edits.cells import Block
-from percorrect.export.text import shown_rows
 from percorrect.interpret.values.cells import read_figure
 from percorrect.report import columns
 from percorrect.report.choice import recommended
@@ -161,7 +160,7 @@ class RankingModel(SheetModel):
     def _alphabetical(self, output: Output, values: NDArray[Any]) -> Floats:
         """Each text's place in the alphabet, which the slider does not change."""
         if self._alphabet[0] != (self.report.field, output):
-            texts = Column.of(str(value).casefold() for value in values.tolist())
+            texts = Column.of(map(str, values.tolist())).apply("utf8_lower")
             self._alphabet = ((self.report.field, output), texts.measure("rank").astype(float))
         return self._alphabet[1]
 
@@ -179,6 +178,7 @@ class RankingModel(SheetModel):
             if output.source
         )
         is_guess, is_money = bool(report.questions), output.kind is Kind.MONEY
+        is_retyped = bool(self._latest and output.source)
         looks = []
         for row, value, ranked in cells:
             text = output.text(report, row, value) if ranked or output.source else ""
@@ -187,7 +187,7 @@ class RankingModel(SheetModel):
                 text = f"≈{text}"
             if output is columns.TOKEN_PRICE and has_reason(report.field.reasons[[row]], Why.NO_PRICE)[0]:
                 text, ranked = "type in/out", False
-            if self._latest and (typed := self._just_typed(row, output)) is not None:
+            if is_retyped and (typed := self._just_typed(row, output)) is not None:
                 looks.append(Look(typed, "muted", mark="edited"))
                 continue
             looks.append(
@@ -209,14 +209,16 @@ class RankingModel(SheetModel):
 
     def _just_typed(self, candidate: int, output: Output) -> str | None:
         """An input's new text, while the ranking is still being worked out from it."""
-        origin, found = self.report.analysis.cell_row(candidate), self._source_cell(candidate, output)
-        if not (origin and found and origin[0] in self._latest) or found[2] is None:
+        source, row = self.report.analysis.cell_row(candidate) or (-1, 0)
+        if source not in self._latest or not output.source:
             return None
-        (before, row, column), now = found, self._latest[origin[0]]
-        assert column is not None
+        read, now = self.report.sources[source].columns, self._latest[source]
+        if (column := read.roles.columns.get(output.source)) is None:
+            return None
         if not any(start <= row < stop for start, stop in now.rows):
             return "(deleted)" if output is columns.NAME else ""
-        return None if now.text(row, column) == before.text(row, column) else now.text(row, column)
+        typed, before = (cells.edits.get(column, {}).get(row) for cells in (now, read.grid.cells))
+        return None if typed == before else now.text(row, column)
 
     def _in_added_row(self, row: int, output: Output) -> str:
         board, added = edits.board_for_new_rows(self.report.analysis), self._added[row - len(self.order) :]
@@ -228,13 +230,10 @@ class RankingModel(SheetModel):
         reason = self.report.reason(self.order[row]) if row < len(self.order) else ""
         return reason and f"Not ranked: {shorten(reason, 200)}"
 
-    def copier(self, rows: Ints, chosen: Sequence[int]) -> Callable[[], list[list[str]]]:
-        report, outputs, order = (
-            self.report,
-            [self.outputs[c] for c in chosen],
-            self.order[rows[rows < len(self.order)]],
-        )
-        return lambda: [row[: len(outputs)] for row in shown_rows(report, outputs, order)[1:]]
+    def copier(self, rows: Ints, chosen: Sequence[int]) -> Callable[[], list[Column]]:
+        report, outputs = self.report, [self.outputs[column] for column in chosen]
+        order = self.order[rows[rows < len(self.order)]]
+        return lambda: [output.written(report, order).column() for output in outputs]
 
     def _source_cell(self, candidate: int, output: Output) -> tuple[Cells, int, int | None] | None:
         """The table, row id and column id behind an input."""

@@ -75,6 +75,7 @@ class Sheets(QWidget):
         self.tasks.header.setSectionsMovable(False)
         self.tasks.doubleClicked.connect(self._show_attempts)
         self.ranking.selected.connect(self._selection_changed)
+        store.changed.connect(self.totals.postpone)
         store.outran.connect(self._show_edit)
         store.drawn.connect(self.ranking.refresh)
 

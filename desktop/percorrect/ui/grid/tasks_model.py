@@ -102,13 +102,10 @@ class TasksModel(SheetModel):
         assert self.tasks
         return _looks(self.report, self.tasks, self.keys[column], self.order[rows.start : rows.stop])
 
-    def copier(self, rows: Ints, columns: Sequence[int]) -> Callable[[], list[list[str]]]:
+    def copier(self, rows: Ints, columns: Sequence[int]) -> Callable[[], list[Column]]:
         report, tasks, keys, order = self.report, self.tasks, [self.keys[own] for own in columns], self.order[rows]
         assert tasks
-        return lambda: [
-            [look.text for look in row]
-            for row in zip(*(_looks(report, tasks, key, order) for key in keys), strict=True)
-        ]
+        return lambda: [Column.of(look.text for look in _looks(report, tasks, key, order)) for key in keys]
 
     def adder(self, rows: Ints, column: int) -> Callable[[], Amounts]:
         tasks, key, order, currency = self.tasks, self.keys[column], self.order[rows], self.report.currency

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from percorrect.core import figures
+from percorrect.core import figures, progress
 from percorrect.ui.grid.model import Amounts
 from percorrect.ui.grid.view import SheetView
 from percorrect.ui.state.jobs import Lane
@@ -37,6 +37,12 @@ class Totals(QObject):
             self.changed.emit("")
             self._timer.start()
 
+    def postpone(self) -> None:
+        """Start again later with a sum that is still to come, since something more pressing is going on."""
+        if self._lane.busy or self._timer.isActive():
+            self._lane.cancel()
+            self._timer.start()
+
     def _add_up(self) -> None:
         assert self._view
         size = self._view.selected_count()
@@ -50,7 +56,10 @@ class Totals(QObject):
 
 def _worded(adders: Sequence[Callable[[], Amounts]]) -> str:
     """A line for the status bar. Amounts in different currencies are only counted."""
-    parts = [add() for add in adders]
+    parts = []
+    for add in adders:
+        progress.report("")
+        parts.append(add())
     cells, numbers = sum(part.cells for part in parts), sum(len(part.numbers) for part in parts)
     signs = {sign for part in parts if len(part.numbers) for sign in part.signs}
     if cells < 2:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QByteArray, QMimeData
 from PySide6.QtWidgets import QApplication
 
 from percorrect.core import progress
+from percorrect.core.table import Column
 from percorrect.export import text as written
 from percorrect.report.workings import chain_assumption
 from percorrect.ui.grid.editable import EditableView
@@ -16,8 +17,7 @@ from percorrect.ui.state.jobs import Lane
 # More cells than this go as plain text only.
 _MOST_HTML = 200_000
 # Cells are written this many at a time, so that the window gets its turn and Cancel is heard.
-_PIECE = 50_000
-Rows = list[list[str]]
+_PIECE = 200_000
 
 
 def copy_selection(view: EditableView, lane: Lane) -> None:
@@ -34,15 +34,24 @@ def copy_ranking(view: EditableView, model: RankingModel, lane: Lane) -> None:
     """Copy the whole ranking with its header, as it is shown."""
     report, outputs, order = model.report, model.outputs, model.order
 
-    def cells() -> Rows:
-        assumption = chain_assumption(report)
-        return written.shown_rows(report, outputs, order) + ([["", assumption]] if assumption else [])
+    def cells() -> list[Column]:
+        return list(map(Column.of, zip(*written.shown_rows(report, outputs, order), strict=True)))
 
-    copy([cells], view, range(model.columnCount()), model.rowCount(), lane, header=True)
+    def footnote() -> list[Column]:
+        return [Column.of([""]), Column.of([chain_assumption(report)])]
+
+    copy(
+        [cells, footnote] if chain_assumption(report) else [cells],
+        view,
+        range(model.columnCount()),
+        model.rowCount(),
+        lane,
+        header=True,
+    )
 
 
 def copy(
-    pieces: Sequence[Callable[[], Rows]],
+    pieces: Sequence[Callable[[], list[Column]]],
     view: EditableView,
     columns: Sequence[int],
     rows: int,
@@ -55,13 +64,14 @@ def copy(
     size = rows * len(columns)
 
     def flavours() -> dict[str, QByteArray]:
-        text, kept = QByteArray(), []
+        text, kept = QByteArray(), list[list[str]]()
         for piece in pieces:
             progress.report("Copying")
             found = piece()
-            lines = written.delimited(found, "\t")
-            text.append((lines.removesuffix("\n") if size == 1 else lines).encode(errors="replace"))
-            kept += found if size <= _MOST_HTML else []
+            lines = written.tab_separated(found)
+            text.append(lines.removesuffix(b"\n") if size == 1 else lines)
+            if size <= _MOST_HTML:
+                kept += map(list, zip(*(own.texts() for own in found), strict=True))
         if size > _MOST_HTML:
             return {"text/plain": text}
         html = written.html_table(kept, header=header, text_columns=worded)
