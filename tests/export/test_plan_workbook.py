@@ -195,4 +195,4 @@ def test_a_plan_that_keeps_todays_model_costs_the_same():
     report = read(board, "--baseline", "heron", "--workload", "a=33333@7", "--workload", "b=7777@9.1")
     said = words(load(exported(report.document))["Decision"])
     for text in (said, Plan(report).against_today()):
-        assert "the bill is $0 lower a month, and the estimated all-in cost $0 lower." in text.replace(".00", "")
+        assert "the monthly bill is the same, and the estimated all-in cost is the same." in text

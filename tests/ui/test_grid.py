@@ -179,8 +179,8 @@ def test_a_table_pasted_over_an_untouched_one_replaces_it_and_can_be_appended_in
 
 def test_baseline_exclusion_free_and_discount_from_the_menu(app):
     app.context_menu("large")
-    app.choose("Use as baseline")
-    assert app.cells("Per extra correct vs baseline") == ["$1.00", "baseline", "$6.00", "worse outright", ""]
+    app.choose("Use as today's model")
+    assert app.cells("Per extra correct vs today") == ["$1.00", "today's model", "$6.00", "worse outright", ""]
     app.context_menu("small")
     app.choose("Exclude from the ranking")
     app.context_menu("unmetered")

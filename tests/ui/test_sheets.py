@@ -382,7 +382,7 @@ def test_with_a_volume_the_money_and_the_names_are_on_screen(empty):
     empty.window.resize(1280, 720)
     empty.paste(Driver.BOARD.replace("large", name))
     empty.context_menu(name)
-    empty.choose("Use as baseline")
+    empty.choose("Use as today's model")
     empty.store.change("Volume", lambda document: document.with_workload(volume=200_000, wrong_cost=5))
     empty.settle()
     view, model = empty.sheets.ranking, empty.sheets.ranking_model
@@ -400,7 +400,7 @@ def test_neither_estimates_nor_todays_model_make_the_ranking_scroll_sideways(emp
     assert view.header.length() <= view.viewport().width()
     assert {"token_price", "cost_per_correct"} <= {own.key for own in model.outputs}
     empty.context_menu("GPT-4o (2024-11-20)")
-    empty.choose("Use as baseline")
+    empty.choose("Use as today's model")
     assert view.header.length() <= view.viewport().width()
     assert "marginal_cost_vs_baseline" in {own.key for own in model.outputs}
 

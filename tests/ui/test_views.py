@@ -206,7 +206,7 @@ def test_every_submenu_fills(app):
             if menu := item.menu():
                 menu.aboutToShow.emit()
                 filled[menu.title().replace("&", "")] = [action.text() for action in menu.actions()]
-    assert "Use as baseline" in filled["Selected models"]
+    assert "Use as today's model" in filled["Selected models"]
     assert "Vendor…" in filled["Filter by a column"]
     assert filled["Samples"] == [sample.title for sample in samples()]
 

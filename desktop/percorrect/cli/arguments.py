@@ -145,7 +145,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     add("--confidence", type=_confidence, metavar="PERCENT", help="for attempts to confidence (default 90)")
     add("--baseline", metavar="NAME", help="the model that you use today")
     add("--volume", type=_count, metavar="N", help="correct answers (or tasks) a month")
-    add("--switching-cost", type=_money, metavar="X", help="the one-off cost of leaving the baseline")
+    add("--switching-cost", type=_money, metavar="X", help="the one-off cost of leaving today's model")
     add("--min-rate", type=_bar, metavar="PERCENT", help="set aside models below this success rate")
     add(
         "--tokens",

@@ -323,9 +323,9 @@ COLUMNS = (
     ),
     Output(
         "marginal_cost_vs_baseline",
-        "Per extra correct vs baseline",
+        "Per extra correct vs today",
         Kind.MONEY,
-        "What each extra correct answer costs between this model and your baseline, where one of the two is both "
+        "What each extra correct answer costs between this model and today's model, where one of the two is both "
         "dearer and more accurate.",
         lambda r: r.ranking.marginal_vs_baseline,
         applies=_has_baseline,
@@ -401,7 +401,7 @@ COLUMNS = (
         "monthly_cash_saving",
         "Monthly cash saving",
         Kind.MONEY,
-        "The baseline's monthly bill less this model's, with no estimate of wrong answers in it.",
+        "The monthly bill of today's model less this one's, with no estimate of wrong answers in it.",
         lambda r: r.ranking.monthly_cash_saving,
         formula="BaselineMonthlySpend-{monthly_spend}",
         set_aside_too=True,
@@ -411,7 +411,7 @@ COLUMNS = (
         "monthly_saving",
         "Monthly saving, all-in",
         Kind.MONEY,
-        "The baseline's monthly cost less this model's.",
+        "The monthly cost of today's model less this one's.",
         lambda r: r.ranking.monthly_saving,
         formula="BaselineMonthlyCost-{monthly_cost}",
         set_aside_too=True,

@@ -91,7 +91,7 @@ def assumptions(report: Report) -> Iterator[Entry]:
     for vendor, share in terms.vendor_discounts.items():
         yield "Vendor discount", f"{figures.exact_percent(share)} off {vendor}."
     if report.ranking.baseline is not None:
-        yield "Baseline", report.name(report.ranking.baseline)
+        yield "Today's model", report.name(report.ranking.baseline)
     if report.priced and given.volume:
         yield "Monthly volume", count(given.volume, report.per)
     if report.priced and given.switching_cost:

@@ -29,8 +29,8 @@ ESTIMATED = "an estimated "
 CHEAPEST = "Below is that cheapest plan."
 ENOUGH = "Each workload has its best buy, so spending more would cost more than it saves."
 MORE = "The next {spent} a month would remove an estimated {removed} of wrong answers. Spending stops paying at {most}."
-AGAINST_TODAY = "Against today, the bill is {cash} a month, and the estimated all-in cost {all_in}."
-LOWER, HIGHER = " lower", " higher"
+AGAINST_TODAY = "Against today, the monthly bill is {cash}, and the estimated all-in cost is {all_in}."
+LOWER, HIGHER, SAME = " lower", " higher", "the same"
 
 
 class Total(NamedTuple):
@@ -200,7 +200,9 @@ class Plan:
             return ""
         # Rounded, since sums that are the same can differ in their last bits.
         gaps = round(self.today.spend - self.total.spend, 6), round(self.today.cost - self.total.cost, 6)
-        cash, all_in = (self.report.rough_money(abs(own)) + (LOWER if own >= 0 else HIGHER) for own in gaps)
+        cash, all_in = (
+            self.report.rough_money(abs(own)) + (LOWER if own > 0 else HIGHER) if own else SAME for own in gaps
+        )
         return AGAINST_TODAY.format(cash=cash, all_in=all_in)
 
     def sentences(self) -> list[str]:

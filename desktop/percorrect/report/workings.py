@@ -143,7 +143,7 @@ def marginal_instead(report: Report, row: int) -> str:
 def versus_instead(report: Report, row: int) -> str:
     """Which of a model and the baseline is better outright."""
     if row == report.ranking.baseline:
-        return "baseline"
+        return "today's model"
     extra_cost, extra_rate = (values[row] for values in report.ranking.against_baseline)
     if not extra_cost * extra_rate <= 0:
         return ""

@@ -103,7 +103,7 @@ class _Page:
             # Rounded, since sums that are the same can differ in their last bits.
             gaps = (self.today[0] - self.bill, self.today[1] - self.all_in)
             cash, all_in = (
-                words(self._money(abs(gap)), when(gap < 0, says.HIGHER, says.LOWER))
+                when(gap.equals(0), says.SAME, words(self._money(abs(gap)), when(gap < 0, says.HIGHER, says.LOWER)))
                 for gap in (live.derived(round(own.value, 6), "ROUND({},6)", own) for own in gaps)
             )
             against = filled(" " + says.AGAINST_TODAY, cash=cash, all_in=all_in)

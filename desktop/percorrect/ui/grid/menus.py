@@ -42,7 +42,7 @@ def add_model_items(menu: QMenu, store: Store, rows: Ints, parent: QWidget) -> N
     if len(rows) == 1:
         is_baseline = chosen[0] == report.ranking.baseline
         change = partial(terms.with_baseline, analysis=analysis, row=None if is_baseline else chosen[0])
-        add_item(menu, "Use as baseline", partial(store.change, "Baseline", change), is_baseline)
+        add_item(menu, "Use as today's model", partial(store.change, "Today's model", change), is_baseline)
     excluded, free = all(own.excluded for own in said), all(own.free for own in said)
     add_item(menu, "Exclude from the ranking", lambda: say("Exclude from the ranking", excluded=not excluded), excluded)
     if free or (np.isnan(report.candidates.listed_cost[rows]) | prices.quotes(report)[rows].astype(bool)).all():

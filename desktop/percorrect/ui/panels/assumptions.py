@@ -173,7 +173,7 @@ class AssumptionsPanel(QWidget):
             "Switching cost",
             lambda d, amount: d.with_terms(switching_cost=amount),
             lambda: self._report.assumptions.switching_cost,
-            "The one-off cost of leaving the baseline, for the payback time.",
+            "The one-off cost of leaving today's model, for the payback time.",
         )
         self._number(
             "Minimum success rate",

@@ -22,7 +22,7 @@ _IN_PLACE = (
     ("Ctrl+arrows", "Jump to the edge of the filled cells; with Shift, select"),
     ("Shift+Space, Ctrl+Space", "Select the row or the column"),
     ("Ctrl+click a second row", "Compare two models"),
-    ("Menu key", "Baseline, exclude, discount, sort, column roles"),
+    ("Menu key", "Today's model, exclude, discount, sort, column roles"),
 )
 
 
