@@ -36,11 +36,10 @@ def piloted(passes, costs, tasks, random, *, by_task):
     )
 
 
-def coverage(tasks, by_task, pilots=150, seed=1):
+def coverage(tasks, by_task, pilots=150, seed=1, skew=1.0):
     random, covered = np.random.default_rng(seed), []
     for _ in range(pilots):
-        # Totals say nothing of the spread of costs, which is taken to equal their mean.
-        passes, costs = world(random, 4, 1.0 if by_task else 0.8)
+        passes, costs = world(random, 4, skew)
         low, high = Field(piloted(passes, costs, tasks, random, by_task=by_task)).cost_per_correct_interval
         truth = costs.mean(axis=1) / passes.mean(axis=1)
         covered += ((low <= truth) & (truth <= high))[~np.isnan(low)].tolist()
@@ -62,7 +61,7 @@ def stated_and_true(tasks, by_task, pilots=450, seed=2, skew=1.0, wrong_cost=0.0
 @pytest.mark.parametrize("by_task", [True, False], ids=["log", "totals"])
 @pytest.mark.parametrize("tasks", [10, 30, 225])
 def test_the_interval_of_cost_per_correct_covers_the_truth(tasks, by_task):
-    assert 0.89 <= coverage(tasks, by_task) <= 0.98
+    assert (0.92 if by_task else 0.95) <= coverage(tasks, by_task) <= 0.995
 
 
 @pytest.mark.parametrize("by_task", [True, False], ids=["log", "totals"])

@@ -9,7 +9,7 @@ from percorrect.core.table import Floats, Ints
 from percorrect.economics.assumptions import Basis
 from percorrect.economics.candidates import Candidates, TaskResults
 from percorrect.economics.frontier import Lines, find_frontier, lines
-from percorrect.economics.uncertainty import sample_sizes
+from percorrect.economics.uncertainty import sample_sizes, unseen_error
 
 _SEED = 0
 _MOST_DRAWS = 4_000
@@ -19,8 +19,6 @@ _ALWAYS_DRAWN, _MOST_CONTENDERS = 20, 1_000
 _BUNDLES = 500
 # Jeffreys' prior: half a pass and half a failure.
 _PRIOR = 0.5
-# A few tasks seldom include the rare dear one. Their costs are redrawn as if with this many unseen tasks beside them.
-_UNSEEN = 3.0
 
 
 class Draws:
@@ -86,5 +84,5 @@ def _bootstrap(candidates: Candidates, rows: Ints, draws: int, random: np.random
     lucky, unlucky = random.standard_gamma(_PRIOR, (2, *seen.shape))
     size = np.array([len(own.task) for own in results])
     variation = np.array([own.costs.std() / (own.costs.mean() or 1) if len(own.task) > 1 else 1 for own in results])
-    unseen = np.exp(_UNSEEN * np.minimum(2 * variation, 1) / size * random.standard_normal(seen.shape))
+    unseen = np.exp(unseen_error(variation, size) * random.standard_normal(seen.shape))
     return (passes + lucky) / (seen + lucky + unlucky), cost / seen * unseen

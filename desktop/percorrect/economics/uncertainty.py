@@ -12,6 +12,11 @@ from percorrect.economics.candidates import Candidates, TaskResults
 Z95 = 1.959963984540054
 # Two candidates are compared task by task if they share this much of each one's tasks.
 _PAIRED_SHARE = 0.8
+# Totals show neither how tasks' costs spread about their mean nor how they go with passing. An interval must hold for
+# agents' runs too, where a few tasks cost the most, and those tend to fail.
+_HIDDEN_VARIATION, _HIDDEN_CORRELATION = 1.5, -0.3
+# A few tasks seldom include the rare dear one. Their cost is as unsure as if this many unseen tasks stood beside them.
+_UNSEEN = 3.0
 
 
 def wilson(rate: Floats, trials: Floats) -> tuple[Floats, Floats]:
@@ -49,18 +54,23 @@ def sample_sizes(candidates: Candidates) -> Floats:
     return np.where(np.isnan(candidates.tasks), candidates.trials, candidates.tasks)
 
 
-def cost_per_correct_factors(candidates: Candidates, low: Floats, high: Floats) -> tuple[Floats, Floats]:
-    """What to multiply a cost per correct answer by for the ends of its 95% interval, given the rate's.
+def unseen_error(variation: Floats, tasks: Floats) -> Floats:
+    """The log error of a mean cost that its own tasks do not show. `variation` is their spread over their mean."""
+    return _UNSEEN * np.minimum(2 * variation, 1) / tasks
 
-    Without per-task costs, their spread is taken to equal their mean, and to have nothing to do with passing.
-    """
-    tasks, variation, together = sample_sizes(candidates), np.ones(len(low)), np.zeros(len(low))
-    for row in np.flatnonzero(is_given(candidates.results) & (candidates.cost > 0) & (tasks > 2)).tolist():
+
+def cost_per_correct_factors(candidates: Candidates, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """What to multiply a cost per correct answer by for the ends of its 95% interval, given the rate's."""
+    tasks = sample_sizes(candidates)
+    variation, together = np.full(len(low), _HIDDEN_VARIATION), np.full(len(low), _HIDDEN_CORRELATION)
+    is_logged = is_given(candidates.results) & (candidates.cost > 0) & (tasks > 2)
+    for row in np.flatnonzero(is_logged).tolist():
         own = candidates.results[row]
         variation[row] = own.costs.std(ddof=1) / own.costs.mean()
-        if variation[row] > 1e-9 and own.rates.std() > 1e-9:
-            together[row] = np.corrcoef(own.costs, own.rates)[0, 1]
-    spread = np.hypot(student(tasks) * variation / np.sqrt(tasks), Z95 * candidates.cost_error)
+        both_vary = variation[row] > 1e-9 and own.rates.std() > 1e-9
+        together[row] = np.corrcoef(own.costs, own.rates)[0, 1] if both_vary else 0
+    error = np.hypot(candidates.cost_error, np.where(is_logged, unseen_error(variation, tasks), 0))
+    spread = np.hypot(student(tasks) * variation / np.sqrt(tasks), Z95 * error)
 
     def reach(end: Floats) -> Floats:
         distance = abs(np.log(np.where(end > 0, end, np.nan) / np.where(candidates.rate > 0, candidates.rate, np.nan)))
