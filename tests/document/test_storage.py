@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from helpers import about, notice, ranked, unranked
 from percorrect.core.errors import InputError
 from percorrect.document import storage
+from percorrect.edits import saving
 from percorrect.export.text import as_json
 from percorrect.loading import files
 from percorrect.report.plan import Plan
@@ -16,9 +18,9 @@ from percorrect.report.report import Report
 VERSION_1 = Path(__file__).parents[1] / "documents" / "version-1.percorrect"
 
 
-def altered(change):
+def altered(change, path=VERSION_1):
     out = io.BytesIO()
-    with zipfile.ZipFile(VERSION_1) as old, zipfile.ZipFile(out, "w") as new:
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(out, "w") as new:
         description = json.loads(old.read("percorrect.json"))
         change(description)
         for name in old.namelist():
@@ -98,3 +100,35 @@ def test_version_2_keeps_what_no_figure_shows():
     assert (terms.switching_cost, terms.approved_vendors, terms.exchange) == (300, ("Acme", "Bolt"), {"EUR": 1.1})
     assert (terms.prices["ours"].output, [own.note for own in terms.models.values()]) == (4, ["No longer sold"])
     assert document.cover.sources == {"board.csv": ("Our trial", "https://example.com/trial")}
+
+
+def test_version_1_terms_follow_labels_that_are_now_shortened_masked_or_divided(tmp_path):
+    """The figures are those that 0.1.0 gives, where the two hosts of plover are one candidate."""
+    report = Report(files.open_paths([VERSION_1.with_name("version-1-prompts.percorrect")]))
+    kind, terse = "You are a… #3310cdb466da", "You are a… #980a6938ca97"
+    assert ranked(report) == about(
+        {
+            f"heron ({kind})": (0.5, 0.01),
+            f"heron ({terse})": (0.625, 0.01),
+            f"heron ({kind}) → heron ({terse})": (0.625, 0.015),
+            f"wren ({kind})": (0.75, 0.04),
+            f"lark ({kind})": (0.375, 0),
+            f"plover ({terse}, groq)": (0.75, 0.08),
+            f"plover ({terse}, together)": (0.75, 0.08),
+            f"https://llm.example.com/v1#b3c3b25b5361 ({terse})": (0.25, 0.02),
+        }
+    )
+    assert unranked(report) == {f"wren ({terse})": "excluded by you"}
+    assert report.name(report.ranking.baseline) == f"wren ({kind})"
+    saving.write(report.document, again := tmp_path / "again.percorrect")
+    assert as_json(Report(files.open_paths([again]))) == as_json(report)
+    with zipfile.ZipFile(again) as saved:
+        assert b"secret" not in saved.read("percorrect.json").lower()
+
+
+def test_a_version_1_baseline_that_is_now_two_candidates_is_not_guessed():
+    def with_plover_today(file):
+        file["document"]["assumptions"]["baseline"] = list(file["document"]["choices"]["discounts"])[1]
+
+    content = altered(with_plover_today, VERSION_1.with_name("version-1-prompts.percorrect"))
+    assert notice(Report(files.open_bytes(content, "work.percorrect")), "plover, could be any of 2")

@@ -1,7 +1,8 @@
 """Older descriptions brought up to the current one."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+import re
+from collections.abc import Callable, Iterator, Mapping
+from itertools import product
 from typing import Protocol
 
 from percorrect.core.model_id import ModelName
@@ -9,9 +10,11 @@ from percorrect.core.notices import Code
 from percorrect.core.reasons import Why
 from percorrect.document import schema
 from percorrect.document.schema import Columns, Json
-from percorrect.document.value import Document
+from percorrect.document.value import Chain, Document
 
-_CHAIN, _ARROW, _LOG = "chain ", " → ", "run "
+_CHAIN, _LOG = "chain ", "run "
+# A label may have an arrow of its own.
+_BEFORE_STEP = f" → (?={_LOG})"
 
 
 class Interpreted(Protocol):
@@ -23,8 +26,8 @@ class Interpreted(Protocol):
     def model_in_row(self, source: int, table: int, row: int) -> ModelName | None:
         """The model in the row with this id, unless the row is gone."""
 
-    def model_in_logs(self, name: str, agent: str, effort: str) -> ModelName:
-        """The model that has these parts, in lower case."""
+    def models_in_logs(self, name: str, agent: str, effort: str) -> list[ModelName]:
+        """The one or more models whose attempts have these cells, in lower case."""
 
 
 Interpreter = Callable[[Document], Interpreted]
@@ -35,21 +38,29 @@ def from_version_1(given: Json, fetch: Callable[[int], Columns], interpreter: In
     tables = interpreter(schema.build(_without_model_terms(given), fetch))
     choices, baseline = given["choices"], given["assumptions"]["baseline"]
 
-    def model(key: str) -> ModelName | None:
-        if key.startswith(_CHAIN):
-            steps = tuple(filter(None, map(model, key.removeprefix(_CHAIN).split(_ARROW))))
-            return ModelName("", steps=steps)
-        if key.startswith(_LOG):
-            return tables.model_in_logs(*key.removeprefix(_LOG).split("\n"))
-        return tables.model_in_row(*map(int, key.removesuffix(" pooled").split(".")))
+    def models(*keys: str) -> Iterator[ModelName]:
+        for key in keys:
+            if key.startswith(_CHAIN):
+                yield from (ModelName("", steps=steps) for steps in chains(re.split(_BEFORE_STEP, key.removeprefix(_CHAIN))))
+            elif key.startswith(_LOG):
+                yield from tables.models_in_logs(*key.removeprefix(_LOG).split("\n"))
+            elif model := tables.model_in_row(*map(int, key.removesuffix(" pooled").split("."))):
+                yield model
 
-    document = tables.document.with_model_terms(filter(None, map(model, choices["excluded"])), excluded=True)
-    document = document.with_model_terms(filter(None, map(model, choices["free"])), free=True)
+    def chains(steps: list[str]) -> Iterator[Chain]:
+        return product(*map(models, steps))
+
+    document = tables.document.with_model_terms(models(*choices["excluded"]), excluded=True)
+    document = document.with_model_terms(models(*choices["free"]), free=True)
     for key, share in choices["discounts"].items():
-        document = document.with_model_terms(filter(None, [model(key)]), discount=schema.share(share))
-    document = document.with_terms(baseline=model(baseline) if baseline else None)
-    chains = (tuple(filter(None, map(model, steps))) for steps in choices["chains"])
-    return replace(document, chains=tuple(chains))
+        document = document.with_model_terms(models(key), discount=schema.share(share))
+    document = document.with_terms(baseline=_today(list(models(baseline))) if baseline else None)
+    return document.with_chains(chain for steps in choices["chains"] for chain in chains(steps))
+
+
+def _today(models: list[ModelName]) -> ModelName | None:
+    """Of a model that is now several, the name that means them all, so that the buyer is told to pick one."""
+    return models[0]._replace(effort=None) if len(models) > 1 else next(iter(models), None)
 
 
 def _without_model_terms(given: Json) -> Json:

@@ -27,16 +27,19 @@ def without_credentials(sheet: Sheet, grid: Grid, roles: Roles) -> tuple[Sheet, 
     labels = {*sheet.where, *roles.groupings, *(own for role, own in roles.columns.items() if role not in FIGURE_ROLES)}
 
     def mask(own: int, cells: Column) -> Column:
-        if own == roles.columns.get(Role.ERROR):
-            return error_kinds(cells)
-        if roles.of(own) in SHORT_ROLES:
-            return prose.as_labels(masked_column(cells))
-        return masked_column(cells) if own in labels else cells
+        return as_read(cells, roles.of(own)) if own in labels else cells
 
     where = {own: tuple(dict.fromkeys(mask(own, Column.of(values)).texts())) for own, values in sheet.where.items()}
     titles = {own: masked(title) for own, title in grid.titles.items()}
     read = Grid(grid.cells, titles, grid.ids, lambda own: mask(own, grid.column(own)))
     return sheet if where == sheet.where else replace(sheet, where=where), read
+
+
+def as_read(labels: Column, role: Role | None) -> Column:
+    """A log's labels in the form that their role gives them."""
+    if role is Role.ERROR:
+        return error_kinds(labels)
+    return prose.as_labels(masked_column(labels)) if role in SHORT_ROLES else masked_column(labels)
 
 
 def error_kinds(errors: Column) -> Column:

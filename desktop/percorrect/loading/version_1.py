@@ -1,6 +1,8 @@
 """What opening a version 1 document needs to know of its tables. `document/migrations.py` does the rest."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -9,13 +11,16 @@ from percorrect.catalog.exchange import currencies_of
 from percorrect.core.currencies import SHARED_SIGNS
 from percorrect.core.model_id import ModelName
 from percorrect.core.notices import Code
-from percorrect.core.roles import Role
+from percorrect.core.roles import NAME_ROLES, Role
 from percorrect.document.value import Document
 from percorrect.interpret.boards.entrants import read_entrants
 from percorrect.interpret.facts import Board
+from percorrect.interpret.masking import as_read
 from percorrect.interpret.readings import Answer, Option, Reading, Standing, Topic
 from percorrect.interpret.source import columns_of
 from percorrect.interpret.values import headers
+from percorrect.interpret.values.cells import read_name
+from percorrect.interpret.values.labels import read_names
 
 # What version 1 assumed without asking, and so what was saved as confirmed.
 _ASSUMED = {
@@ -30,14 +35,24 @@ _ASSUMED = {
     Code.SCORERS_DISAGREE,
 }
 _MOST_ROUNDS = 5
+# By role, each label that version 1 showed in full, in lower case, with the forms that are shown in its place.
+Respellings = dict[Role, dict[str, list[str]]]
 
 
 class Tables:
     """A version 1 document's tables, read as they were when it was saved."""
 
     def __init__(self, document: Document) -> None:
-        self.document = _settle(document)
-        self._roster = build(self.document).roster
+        self._respellings = _respellings(document)
+        self.document = _settle(_respelled(document, self._respellings))
+        catalog = build(self.document)
+        self._roster = catalog.roster
+        # The logs' entrants are the roster's last entries.
+        logged = [own.entrant for own in catalog.ledger.entrants] if catalog.ledger else []
+        self._logged = {
+            entry: [part and part.casefold() for part in (own.name, own.agent, own.effort)]
+            for entry, own in enumerate(logged, len(self._roster) - len(logged))
+        }
 
     def model_in_row(self, source: int, table: int, row: int) -> ModelName | None:
         """The name that means one row's model, and no other row's."""
@@ -50,15 +65,56 @@ class Tables:
             return None
         return read_entrants(columns, np.flatnonzero(grid.ids == row)).name(0)
 
-    def model_in_logs(self, name: str, agent: str, effort: str) -> ModelName:
-        """The logs are the roster's last block."""
-        roster = self._roster
-        for entrants in (block.directory.entrants for block in roster.blocks if block.source is None):
-            for index in range(len(entrants)):
-                parts = zip(entrants.name(index)[:3], (name, agent, effort), strict=True)
-                if all(own is None or own.casefold() == part for own, part in parts):
-                    return roster.name(len(roster) - len(entrants) + index, alone=True)
-        return ModelName(name, agent or None, effort or None)
+    def models_in_logs(self, name: str, agent: str, effort: str) -> list[ModelName]:
+        """A name for each candidate that has the attempts of version 1's, which hosts and settings did not divide."""
+        parts = zip(NAME_ROLES, map(read_name, (name, agent, effort)), strict=True)
+        shown = list(product(*(self._respellings[role].get(part, [part]) for role, part in parts)))
+        wanted = [[part.casefold() for part in own] for own in shown]
+        entries = [entry for entry, own in self._logged.items() if [part or "" for part in own] in wanted] or [
+            entry for entry, own in self._logged.items() if any(_fits(own, other) for other in wanted)
+        ]
+        return [self._roster.name(entry, alone=True) for entry in entries] or [
+            ModelName(own[0], own[1] or None, own[2] or None) for own in shown
+        ]
+
+
+def _fits(parts: list[str | None], saved: list[str]) -> bool:
+    """Whether an entrant is a saved one, but for the parts whose columns have no role now."""
+    return all(own in (None, other) for own, other in zip(parts, saved, strict=True))
+
+
+def _respellings(document: Document) -> Respellings:
+    """Logs' labels are now read without credentials, and prompts among them are shortened."""
+    found: Respellings = defaultdict(dict)
+    for sheet in (sheet for source in document.sources for sheet in source.sheets):
+        grid, _, columns = columns_of(sheet)
+        for role in NAME_ROLES if columns.roles.is_run else ():
+            if role in columns and columns.id(role) in grid.titles:
+                cells = grid.column(columns.id(role)).distinct
+                for full, shown in zip(read_names(cells), read_names(as_read(cells, role)), strict=True):
+                    if full != shown:
+                        found[role].setdefault(full.casefold(), []).append(shown)
+    return found
+
+
+def _respelled(document: Document, respellings: Respellings) -> Document:
+    """With the prices and the filter, which go by names' texts, holding for the same models as they did."""
+    prices = {
+        shown: price
+        for name, price in document.terms.prices.items()
+        for shown in respellings[Role.NAME].get(name.casefold(), [name])
+    }
+    alternatives = [part.split() for part in document.name_filter.casefold().split(",")]
+    added = []
+    for labels in respellings.values():
+        for (full, forms), words in product(labels.items(), list(alternatives)):
+            for shown in map(str.casefold, forms):
+                # The digest, which ends a label, stands for the words that it has lost.
+                if len(kept := [word for word in words if word in shown or word not in full]) < len(words):
+                    alternatives.append([*kept, shown.split()[-1]])
+                    added.append(" ".join(alternatives[-1]))
+    name_filter = ", ".join([document.name_filter, *dict.fromkeys(added)])
+    return replace(document, name_filter=name_filter).with_terms(prices=prices)
 
 
 def _settle(document: Document) -> Document:
