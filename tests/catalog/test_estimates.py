@@ -128,3 +128,19 @@ def test_a_version_is_priced_by_its_month_of_release_and_the_reverse(tmp_path, n
         "prices.csv": f"Model,Input $/1M,Output $/1M\n{names[1]},700,1\nmistral-large-2411,900,1\n",
     }
     assert ranked(read_folder(tmp_path, tables, "--tokens", "1000,0")) == about({names[0]: (0.8, 0.7)})
+
+
+TUNED = "Model,Accuracy\nZephyr (Mistral 7B),60%\nMistral 7B,50%\nOpenHands + Mistral 7B,55%\n"
+
+
+def test_a_fine_tune_does_not_take_its_base_models_price_from_a_table(tmp_path):
+    prices = "Model,Input $/1M,Output $/1M\nmistral-7b,1,1\n"
+    report = read_folder(tmp_path, {"scores.csv": TUNED, "prices.csv": prices}, "--tokens", "1000000,0")
+    assert ranked(report) == about({"Mistral 7B": (0.5, 1), "OpenHands + Mistral 7B": (0.55, 1)})
+    assert ranked(read(report.document, "--same", "Zephyr (Mistral 7B)=Mistral 7B"))["Zephyr (Mistral 7B)"] == (0.6, 1)
+
+
+def test_the_buyers_price_for_a_fine_tune_is_not_its_base_models():
+    plain = ranked(read(TUNED, "--tokens", "1000000,0"))
+    priced = ranked(read(TUNED, "--tokens", "1000000,0", "--price", "Zephyr (Mistral 7B)=9,9"))
+    assert priced == {**plain, "Zephyr (Mistral 7B)": (0.6, 9)}

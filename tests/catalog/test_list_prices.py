@@ -33,6 +33,7 @@ from percorrect.catalog.tariffs import tariff
         ("bedrock/global.anthropic.claude-sonnet-4-6", "aws/global.anthropic.claude-sonnet-4-6-v1:0"),
         # Open models that their makers do not sell
         ("Llama 3.1 405B", "openrouter/meta-llama/llama-3.1-405b-instruct"),
+        ("OpenHands + Gemma 3 12B (FC)", "openrouter/google/gemma-3-12b-it"),
         ("Gemma 3 12B", "openrouter/google/gemma-3-12b-it"),
         ("DeepSeek-R1-Distill-Qwen-32B", "openrouter/deepseek/deepseek-r1-distill-qwen-32b"),
     ],
@@ -58,6 +59,10 @@ def test_a_name_finds_its_own_entry(name, entry):
         "qwen3-32b.Q4_K_M.gguf",
         "Qwen3-32B (AWQ)",
         "someone/qwen3-32b",
+        "Zephyr (Mistral 7B)",
+        "Acme + Qwen3 32B",
+        "Qwen3 32B (Acme)",
+        "groq/llama-3.3-70b (Acme)",
         "openrouter/deepseek/deepseek-r1:free",
         "",
     ],

@@ -25,6 +25,11 @@ MAKERS = {
     "GLM-4.6 (T=1)": ("Z.ai",),
     "Llama-4-Maverick-17B-128E-Instruct-FP8 (FC)": ("Meta",),
     "Acme (GPT-4o)": ("OpenAI",),
+    "Qwen2.5-Math-7B": ("Alibaba",),
+    "deepseek-math-7b": ("DeepSeek",),
+    "Llama-3.2-11B-Vision": ("Meta",),
+    "Llama Guard 3 8B": ("Meta",),
+    "GLM-9 Ultra": ("Z.ai",),
     "QwQ-32B": ("Alibaba",),
     "Devstral Small": ("Mistral",),
     "Kimi K2": ("Moonshot",),
@@ -62,6 +67,11 @@ def test_each_model_in_a_name_has_its_maker(name, makers):
         "Acme (gpt-oss-20b)",
         "Med42-Llama3-8B",
         "deepseek-r1-1776",
+        "Llama-3-8B-Math",
+        "Llama-3.1-8B-Omni",
+        "Mistral-7B-Code",
+        "gemma-2-9b-coder",
+        "Qwen3-8B-Math",
     ],
 )
 def test_a_fine_tune_is_not_given_to_the_base_models_maker(name):

@@ -136,7 +136,7 @@ def maker_and_host(words: list[str], families: list[str], prefixes: Prefixes) ->
         return prefixes.account or named, prefixes.host
     if prefixes.account:
         # Nobody else has a closed model's weights, so the account can only be passing it on.
-        is_copy = family.open_weights or any(_is_foreign(word) for word in words)
+        is_copy = family.open_weights or any(_is_foreign(word, known.any_makers_words) for word in words)
         return (prefixes.account, prefixes.host) if is_copy else (family.vendor, prefixes.host or prefixes.account)
     if named and named not in known.vendor_as_host:
         return (named, prefixes.host) if family.open_weights else (family.vendor, prefixes.host)
@@ -151,7 +151,7 @@ def _is_makers_own(words: list[str], families: list[str]) -> bool:
     """False wherever the name may be that of someone else's fine-tune."""
     known = vocabulary()
     own = _own_family(families)
-    foreign = [word for word in words if _is_foreign(word)]
+    foreign = [word for word in words if _is_foreign(word, known.any_makers_words)]
     if own in known.tuned:
         return not foreign or foreign[0] != words[0]
     makers = {known.families[family].vendor for family in families}
@@ -160,7 +160,9 @@ def _is_makers_own(words: list[str], families: list[str]) -> bool:
     if (len(makers) > 1 or "distill" in words) and not is_own_distillation:
         return False
     if has_open_weights(words):
-        return not foreign and not _has_stray_number(words)
+        phrases = (phrase for phrase in known.makers_words.get(known.families[own].vendor, ()) if phrase <= set(words))
+        usual = known.grades.union(*phrases)
+        return not any(_is_foreign(word, usual) for word in words) and not _has_stray_number(words)
     return not foreign or (foreign[0] != words[0] and known.tuning.isdisjoint(foreign))
 
 
@@ -177,8 +179,8 @@ def _has_stray_number(words: list[str]) -> bool:
     return len(numbers) > 1 and any(word.isdigit() and len(word) > 1 for word in numbers)
 
 
-def _is_foreign(word: str) -> bool:
+def _is_foreign(word: str, usual: frozenset[str]) -> bool:
     known = vocabulary()
-    if word in known.makers_words or word in known.families or word in known.lines:
+    if word in usual or word in known.families or word in known.lines:
         return False
     return not any(character.isdigit() for character in word)

@@ -2,7 +2,8 @@
 
 import re
 
-from percorrect.catalog.name_parts import parse_effort, parse_model, setting_text
+from percorrect.catalog.name_makers import has_open_weights
+from percorrect.catalog.name_parts import is_setting_word, parse_effort, parse_model, setting_text
 from percorrect.catalog.name_words import SIZE, fold, split_words, vocabulary
 from percorrect.core.model_id import ModelId
 
@@ -36,7 +37,26 @@ def parse_name(name: str) -> tuple[str, list[ModelId]]:
             models[-1] = with_effort(models[-1], member)
         else:
             models.append(parse_model(member))
-    return agent_text(" ".join([*agents, *(model.agent for model in models)])), models
+    agent = agent_text(" ".join([*agents, *(model.agent for model in models)]))
+    return agent, [_apart_if_tuned(model, agent) for model in models]
+
+
+def _apart_if_tuned(model: ModelId, agent: str) -> ModelId:
+    """Beside open weights, an unknown agent or remark may be what someone calls their own training of them.
+
+    That is another model than its base, so it has neither its maker nor its price.
+    """
+    known = vocabulary()
+    if not (agent or model.setting) or model.vendor not in known.vendor_sellers:
+        return model
+    if not has_open_weights(model.model.split("-")):
+        return model
+    spaced = f" {agent.replace('-', ' ')} "
+    is_agent = not agent or " agent " in spaced or any(f" {own} " in spaced for own in known.agents)
+    remarks = [word for word in known.words(known.quantised.sub(" ", model.setting)) if word.isalpha() and word[1:]]
+    unknown = [word for word in remarks if not is_setting_word(word) and word not in known.remarks]
+    names = unknown if is_agent else [agent, *unknown]
+    return model._replace(vendor="", model="-".join([model.model, *names])) if names else model
 
 
 def agent_text(folded: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import chain
 from typing import Any
 
 _SEPARATORS = r"\s\-_.,;:/\\|@~=·•'\"`‘’“”‐-―−()\[\]{}【】\u00ad\u200b-\u200f\ufe0f\ufeff"
@@ -51,7 +52,11 @@ class Vocabulary:
         self.routes = _phrases(data["routes"])
         self.agents = _phrases(data["agents"])
         self.variants = _phrases(data["variants"])
-        self.makers_words = _phrases(data["makers_words"]) | self.variants
+        self.grades = _phrases(data["grades"])
+        self.makers_words: dict[str, list[set[str]]] = {
+            maker: [set(own.split()) for own in phrases] for maker, phrases in data["makers_words"].items()
+        }
+        self.any_makers_words = self.grades.union(self.variants, *chain(*self.makers_words.values()))
         self.helpers = _phrases(data["helpers"])
         self.tuning = _phrases(data["tuning"])
         self.remarks = _phrases(data["remarks"])

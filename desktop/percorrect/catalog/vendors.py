@@ -4,8 +4,6 @@ import string
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from percorrect.catalog.name_makers import has_open_weights
-from percorrect.catalog.name_parts import is_setting_word
 from percorrect.catalog.name_teams import parse_name
 from percorrect.catalog.name_words import LETTERS, fold, phrase, vocabulary
 from percorrect.core.model_id import ModelId
@@ -47,11 +45,11 @@ def vendor_named(text: str) -> str:
 
 @lru_cache(1 << 17)
 def _parsed_vendors(name: str) -> tuple[str, ...]:
-    agent, models = parse_name(name)
+    _, models = parse_name(name)
     known = vocabulary()
     vendors = []
     for model in models:
-        vendors.append(model.vendor if _is_certain(model, name) and not _may_be_tuned(model, agent) else "")
+        vendors.append(model.vendor if _is_certain(model, name) else "")
         # The buyer's data also reaches a second model that a remark names: "GPT-5 (falls back to Claude 4)".
         if vendors[-1]:
             vendors += [known.families[family].vendor for family in known.families_in(known.words(model.setting))]
@@ -64,17 +62,6 @@ def _is_certain(model: ModelId, name: str) -> bool:
         return False
     # "Amazon Q Developer" is a product that may run anyone's model, whereas amazon/x is an API's name for a model.
     return "/" in name or ":" in name or not known.families.keys().isdisjoint(model.model.split("-"))
-
-
-def _may_be_tuned(model: ModelId, agent: str) -> bool:
-    """Beside open weights, an unknown agent or remark may be what someone calls their own training of them."""
-    if not (agent or model.setting) or not has_open_weights(model.model.split("-")):
-        return False
-    known = vocabulary()
-    spaced = f" {agent.replace('-', ' ')} "
-    is_agent = not agent or " agent " in spaced or any(f" {own} " in spaced for own in known.agents)
-    remarks = [word for word in known.words(known.quantised.sub(" ", model.setting)) if word.isalpha() and word[1:]]
-    return not is_agent or not all(is_setting_word(word) or word in known.remarks for word in remarks)
 
 
 def _holds_a_clue(folded: str) -> bool:
