@@ -1,11 +1,14 @@
 """A log's tokens at list prices: hosts, tiers, fees, and the check of a logged cost."""
 
+from dataclasses import replace
+
 import pytest
 
 from helpers import about, choose, confirm, notice, questions, ranked, read, said, unranked
 from percorrect.catalog.hosts import as_sold
 from percorrect.edits import saving
 from percorrect.interpret.readings import Topic
+from percorrect.interpret.values import formulas
 from percorrect.loading import files
 from percorrect.report import verdict
 
@@ -78,8 +81,20 @@ def test_a_base_url_of_the_buyers_own_has_no_list_price():
     assert unranked(report) == {"gpt-oss-120b": "no price for its tokens"}
 
 
-def test_a_tier_that_is_not_listed_is_pointed_out():
-    assert notice(read([attempt("gpt-5", tokens(1, 1), service_tier="scale")]), "No “scale” price")
+@pytest.mark.parametrize(
+    ("usage", "more", "words"),
+    [
+        (tokens(1000, 100), {"service_tier": "scale"}, "No “scale” price"),
+        (tokens(1000, 100, web_search_requests=2), {}, "web searches of grok-4"),
+    ],
+    ids=["a tier", "searches"],
+)
+def test_what_the_list_has_no_price_for_waits_for_the_buyers(usage, more, words):
+    report = read([attempt("grok-4", usage, **more)])
+    assert unranked(report) == {"grok-4": "no price for its tokens"}
+    assert notice(report, words)
+    assert cost("grok-4", usage, "--price", "grok-4=1,10", **more) == pytest.approx(0.002)
+    assert cost("grok-4", usage | {"cost": 0.5}, "--reprice", **more) == 0.5
 
 
 def test_the_buyers_price_does_not_cover_searches():
@@ -162,30 +177,75 @@ def test_a_gap_that_changes_the_leader_is_a_question():
     assert next(iter(ranked(logged(0.000035, "--reprice")))) == "gpt-4o-mini"
 
 
-def long_rows(size=300_000, rival_cost=1.0):
+def long_rows(size=300_000, rival_cost=1.0, requests=None):
     rows = [f"gpt-5.4,t{task},2026-12-20,true,{size},1000," for task in range(3)]
     rows += [f"heron,t{task},2026-12-20,true,,,{rival_cost}" for task in range(3)]
-    return "\n".join(["model,task_id,date,passed,input_tokens,output_tokens,cost", *rows])
+    header = "model,task_id,date,passed,input_tokens,output_tokens,cost"
+    return "\n".join([f"{header},api_calls", *(f"{row},{requests}" for row in rows)] if requests else [header, *rows])
 
 
-def test_long_rows_are_asked_about_where_the_higher_price_changes_the_leader():
-    report = read(long_rows())
-    assert questions(report) == [
-        "“one long request a row” could be how the log was billed instead, and would put heron first."
-    ]
-    assert ranked(confirm(report))["gpt-5.4"] == pytest.approx((1, 0.765))
-    assert ranked(choose(report, Topic.REQUESTS, "one long request a row"))["gpt-5.4"] == pytest.approx((1, 1.5225))
+def agent_trials(rival_cost):
+    def trial(model, task, **result):
+        agent = {"name": "terminus-2", "model_info": {"name": model}}
+        return {
+            "trial_name": f"{model} {task}",
+            "task_name": task,
+            "agent_info": agent,
+            "agent_result": result,
+            "verifier_result": {"rewards": {"reward": 1}},
+            "started_at": "2026-12-20T10:00:00",
+        }
+
+    trials = [trial("gpt-5.4", task, n_input_tokens=3_000_000, n_output_tokens=1000) for task in "ab"]
+    return {"trial_results": trials + [trial("heron", task, cost_usd=rival_cost) for task in "ab"]}
+
+
+def billed_for_gpt(report):
+    return next(cost for name, (_, cost) in ranked(report).items() if "gpt-5.4" in name)
+
+
+@pytest.mark.parametrize(
+    ("log", "lower", "higher"),
+    [
+        (long_rows(), 0.765, 1.5225),
+        (long_rows(1_200_000, 4), 3.015, 6.0225),
+        (long_rows(1_200_000, 4, requests=5), 3.015, 6.0225),
+        (agent_trials(10), 7.515, 15.0225),
+    ],
+    ids=["may be one request", "too long for one", "counted", "an agent's trials"],
+)
+def test_sums_are_asked_about_where_the_higher_price_changes_the_leader(log, lower, higher):
+    report = read(log)
+    (question,) = questions(report)
+    assert question.startswith("“long requests, at the higher price” could be how the log was billed instead")
+    assert billed_for_gpt(confirm(report)) == pytest.approx(lower)
+    assert billed_for_gpt(choose(report, Topic.REQUESTS, "long requests, at the higher price")) == pytest.approx(higher)
 
 
 def test_the_answer_on_long_rows_is_saved_and_can_be_changed(tmp_path):
-    saving.write(read(long_rows(), "--requests", "several").document, path := tmp_path / "log.percorrect")
+    saving.write(read(long_rows(), "--requests", "short").document, path := tmp_path / "log.percorrect")
     saved = files.open_paths([path])
     assert list(ranked(read(saved))) == ["gpt-5.4", "heron"]
-    assert list(ranked(read(saved, "--requests", "one"))) == ["heron", "gpt-5.4"]
+    assert notice(read(saved), "billed as short ones")
+    assert list(ranked(read(saved, "--requests", "long"))) == ["heron", "gpt-5.4"]
 
 
-@pytest.mark.parametrize(("size", "rival_cost"), [(300_000, 9), (1_200_000, 4)], ids=["same leader", "too long"])
-def test_long_rows_that_need_no_question_are_in_the_verdict(size, rival_cost):
-    report = read(long_rows(size, rival_cost))
+def test_the_answer_on_long_rows_can_differ_by_row():
+    document = read(long_rows(), "--requests", "short").document
+    cells = document.sources[0].sheet.cells
+    refined = {cells.columns[-1]: formulas.stored('=IF([task_id] = "t0", "long", "short")', cells)}
+    report = read(document.with_sheet(0, cells=replace(cells, formulas=refined)))
+    assert billed_for_gpt(report) == pytest.approx((1.5225 + 2 * 0.765) / 3)
+
+
+def test_long_rows_that_need_no_question_are_in_the_verdict():
+    report = read(long_rows(rival_cost=9))
     assert list(ranked(report)) == ["gpt-5.4", "heron"]
     assert "so the lower price is used" in verdict.cautions(report)[0]
+
+
+@pytest.mark.parametrize(("tool", "expected"), [("Inspect", 3.015), ("tau2", 6.0225)])
+def test_requests_whose_sizes_a_tool_logged_keep_their_price(tool, expected):
+    log = "model,task id,trial,score,prompt tokens,completion tokens,requests,date,logged by\n"
+    report = read(f"{log}gpt-5.4,t,1,1,1200000,1000,5,2026-12-20,{tool}\n", "--requests", "long")
+    assert billed_for_gpt(report) == pytest.approx(expected)

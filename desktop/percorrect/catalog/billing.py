@@ -16,10 +16,10 @@ from percorrect.catalog.identities import Identities
 from percorrect.catalog.logs import Billed, Ledger, named
 from percorrect.catalog.market import Market
 from percorrect.catalog.pricing import Origin, Quote, token_cost
-from percorrect.catalog.request_sizes import LONGEST_REQUEST
 from percorrect.core.arrays import rows_where
 from percorrect.core.notices import Code, Level
 from percorrect.core.reasons import Reason, Why
+from percorrect.core.run_table import LONG, SHORT
 from percorrect.core.table import Floats, Ints, Mask
 from percorrect.document.terms import Price
 from percorrect.interpret.facts import VISIBLE, WRITTEN, Log
@@ -27,6 +27,8 @@ from percorrect.interpret.findings import Findings
 
 # A logged cost that is further than this factor from its tokens' is in doubt. So many rows of each model are compared.
 _GAP, _COMPARED = 3, 200
+# Some models take this much input on request, beyond the window that is listed for them.
+_LONGEST_REQUEST = 1_000_000
 
 
 def billed(log: Log, market: Market, identities: Identities, findings: Findings) -> Ledger:
@@ -159,7 +161,9 @@ class _Biller:
             is_decisive = quote.origin is not Origin.LIST or not self._is_metered[case.entrant] or bool(market.reprice)
             rate = market.exchange.rate(currency, decisive=is_decisive)
             if quote.listed and not is_estimate:
-                cost[case.rows] = self._at_list(case, quote, counts[:, case.rows], self._findings) * rate
+                listed = self._at_list(case, quote, counts[:, case.rows], self._findings)
+                cost[case.rows] = np.where(np.isnan(listed), cost[case.rows], listed * rate)
+                known = self._unpriced(known, case, cost) if np.isnan(listed).any() else known
             else:
                 cost[case.rows] = token_cost(counts[:, case.rows], quote.price) * rate + self._search_fees(case)
             unconverted = no_rate(currency, market.exchange.currency) if np.isnan(rate) else known.if_unknown
@@ -174,34 +178,52 @@ class _Biller:
         return replace(known, if_unknown=Reason(Why.NO_PRICE))
 
     def _at_list(self, case: _Case, quote: Quote, counts: Floats, findings: Findings) -> Floats:
-        """In US dollars."""
+        """In US dollars, or NaN for a line in a tier, or with searches, that the list has no price for."""
         assert quote.listed
         requests, rows = self._requests, case.rows
         rates, sent = tariffs.tariff(quote.listed, case.day, case.tier), counts[:VISIBLE].sum(axis=0)
         made = requests.count[rows]
         # A provider's own usage record is of one request, unless it is more than a request can hold.
-        if requests.is_reply and sent.max() <= max(quote.listed.entry.context_window or 0, LONGEST_REQUEST):
+        if requests.is_reply and sent.max() <= max(quote.listed.entry.context_window or 0, _LONGEST_REQUEST):
             made = np.nan_to_num(made, nan=1)
         for_an_hour = np.minimum(np.nan_to_num(requests.written_for_an_hour[rows]), counts[WRITTEN])
         searches = np.nan_to_num(requests.searches[rows])
         used = np.vstack([counts, for_an_hour, searches, np.fmax(made, 1)])
         used[WRITTEN] -= for_an_hour
-        if len(rates.bands) and (sent[np.isnan(made)] > rates.bands[0]).any():
-            findings.tell(Level.CAUTION, Code.LONG_REQUESTS, name=case.name, tokens=rates.bands[0])
         if not rates.has_tier:
             findings.tell(Level.CAUTION, Code.TIER_NOT_LISTED, name=case.name, tier=case.tier)
+            return np.full(len(rows), np.nan)
+        cost = rates.cost(used, self._request_sizes(case, rates, sent, made, findings))
         if searches.any() and not rates.rates[0, tariffs.SEARCHES]:
             findings.tell(Level.CAUTION, Code.SEARCHES_NOT_LISTED, name=case.name)
-        return rates.cost(used, np.nan_to_num(sent / np.maximum(made, 1)))
+            cost[searches > 0] = np.nan
+        return cost
+
+    def _request_sizes(
+        self, case: _Case, rates: tariffs.Tariff, sent: Floats, made: Floats, findings: Findings
+    ) -> Floats:
+        """The input that decides each line's price. A request in a sum may have had any part of it, up to all."""
+        requests, rows = self._requests, case.rows
+        least = np.nan_to_num(sent / np.maximum(made, 1))
+        if not len(rates.bands):
+            return least
+        is_open = (np.searchsorted(rates.bands, least) < np.searchsorted(rates.bands, sent)) & ~requests.are_alike[rows]
+        short, long = is_open & requests.are_short[rows], is_open & requests.are_long[rows]
+        if (is_open & ~short & ~long).any():
+            findings.tell(Level.CAUTION, Code.LONG_REQUESTS, name=case.name, tokens=rates.bands[0])
+        for length, said in ((SHORT, short), (LONG, long)):
+            if said.any():
+                findings.tell(Level.NOTE, Code.REQUESTS_AS_SAID, name=case.name, length=length)
+        return np.where(long, sent, least)
 
     def _search_fees(self, case: _Case) -> Floats | float:
-        """A price for tokens does not cover web searches, which are charged as listed."""
+        """A price for tokens does not cover web searches, which are charged as listed, if they are."""
         if not (searches := np.nan_to_num(self._requests.searches[case.rows])).any():
             return 0.0
         quote = self._market.book.of_list(case.name, case.day)
         listed = quote.listed if quote else None
         if not (fee := tariffs.tariff(listed, case.day, "").rates[0, tariffs.SEARCHES] if listed else 0):
-            self._findings.tell(Level.CAUTION, Code.SEARCHES_NOT_LISTED, name=case.name)
+            self._findings.tell(Level.CAUTION, Code.SEARCHES_IN_PRICE, name=case.name)
             return 0.0
         return searches * float(fee) * self._market.exchange.rate("USD")
 

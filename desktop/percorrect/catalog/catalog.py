@@ -133,7 +133,7 @@ def build(document: Document, previous: Catalog | None = None, only: set[int] | 
     if runs:
         progress.report("Adding up the attempts")
         ledger = logs.merged([billing.billed(log, market, identities, findings) for log in runs.values()])
-        request_sizes.decide(document, runs, findings)
+        request_sizes.decide(runs, findings)
         entrants = logs.named([own.entrant for own in ledger.entrants])
         everyone.append(roll_up(ledger, entrants.labels, document.logs.common_tasks, findings))
         blocks.append(Block(Directory(entrants, labels[min(runs)], identities)))

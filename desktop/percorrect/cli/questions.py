@@ -17,6 +17,9 @@ _MOST_SHOWN, _MOST_FOLLOWED, _MOST_ROWS_FOLLOWED = 12, 8, 50_000
 # The options that go with a notice.
 HINTS = {
     Code.NO_PRICES: "--price NAME=IN,OUT",
+    Code.TIER_NOT_LISTED: "--price NAME=IN,OUT",
+    Code.SEARCHES_NOT_LISTED: "--price NAME=IN,OUT",
+    Code.LONG_REQUESTS: "--requests short|long",
     Code.PERHAPS_SAME: "--same 'A=B'",
     Code.COSTLESS: "--tokens IN,OUT or --free NAME",
     Code.NO_UNCERTAINTY: "--tasks N",

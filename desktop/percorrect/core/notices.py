@@ -112,7 +112,7 @@ class Code(StrEnum):
     NO_PRICES = auto()
     PERHAPS_SAME = auto()
     LONG_REQUESTS = auto()
-    ROWS_ARE_SUMS = auto()
+    REQUESTS_AS_SAID = auto()
     ESTIMATED = auto()
     # Run tables
     PASSES_FROM = auto()
@@ -126,6 +126,7 @@ class Code(StrEnum):
     ALL_ATTEMPTS_LOST = auto()
     TIER_NOT_LISTED = auto()
     SEARCHES_NOT_LISTED = auto()
+    SEARCHES_IN_PRICE = auto()
     COST_GAP = auto()
     LOGGED_COSTS = auto()
     NAMELESS_ATTEMPTS = auto()

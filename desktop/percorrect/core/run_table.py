@@ -37,5 +37,9 @@ HEADERS = {
 SCORER = HEADERS[Role.OUTCOME] + LEVEL
 # Under "counts as", rows that are paid for but are no answer: more of an attempt's calls, and an attempt that was lost.
 MORE_SPEND, LOST = "more spend", "lost attempt"
+# The tools whose count of requests is of any sizes. The others' requests share a row only if they share a price.
+SUMMING_TOOLS = frozenset({"promptfoo", "pydantic-evals", "tau2"})
+# In any log, the column in which the buyer says what a row's requests were, and its cells.
+REQUEST_LENGTH, SHORT, LONG = "requests billed as", "short", "long"
 # Between the entries under "settings".
 SETTINGS_SEPARATOR = "; "

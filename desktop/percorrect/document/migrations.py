@@ -41,7 +41,9 @@ def from_version_1(given: Json, fetch: Callable[[int], Columns], interpreter: In
     def models(*keys: str) -> Iterator[ModelName]:
         for key in keys:
             if key.startswith(_CHAIN):
-                yield from (ModelName("", steps=steps) for steps in chains(re.split(_BEFORE_STEP, key.removeprefix(_CHAIN))))
+                yield from (
+                    ModelName("", steps=steps) for steps in chains(re.split(_BEFORE_STEP, key.removeprefix(_CHAIN)))
+                )
             elif key.startswith(_LOG):
                 yield from tables.models_in_logs(*key.removeprefix(_LOG).split("\n"))
             elif model := tables.model_in_row(*map(int, key.removesuffix(" pooled").split("."))):

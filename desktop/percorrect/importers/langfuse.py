@@ -122,7 +122,8 @@ def _call(record: Row) -> Call:
 
     cost = first(record, "totalCost", "calculatedTotalCost") or mapping(record.get("costDetails")).get("total")
     model = words(first(record, "model", "providedModelName"))
-    call = Call(words(record["id"]), model, cost=metered(cost), requests=1, is_sum=record["type"] not in _CALLS)
+    is_call = record["type"] in _CALLS
+    call = Call(words(record["id"]), model, cost=metered(cost), requests=1 if is_call else None, is_sum=not is_call)
     call.written_for_an_hour = used("cache.*1h")
     call.tier = words(mapping(record.get("modelParameters")).get("service_tier"))
     return call.counting(

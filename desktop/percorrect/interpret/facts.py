@@ -172,6 +172,11 @@ class Requests:
     count: Floats
     # The tokens stand in a provider's own record of usage, as they do for a single request.
     is_reply: bool
+    # A line's requests are known to be of one price, so their mean size stands for them all.
+    are_alike: Mask
+    # What the buyer has said of the others.
+    are_short: Mask
+    are_long: Mask
     searches: Floats
     written_for_an_hour: Floats
 

@@ -24,7 +24,13 @@ WITHHELD = {
     Hold.CHECK: "No choice yet: a chain leads, if its check is free and perfect",
 }
 # Notices that the comparison is unlike or a cost too low, which must reach the page that is signed.
-_UNDERMINING = {Code.NO_COMMON_TASKS, Code.LONG_REQUESTS, Code.TIER_NOT_LISTED, Code.SEARCHES_NOT_LISTED}
+_UNDERMINING = {
+    Code.NO_COMMON_TASKS,
+    Code.LONG_REQUESTS,
+    Code.TIER_NOT_LISTED,
+    Code.SEARCHES_NOT_LISTED,
+    Code.SEARCHES_IN_PRICE,
+}
 
 
 def headline(report: Report) -> str:

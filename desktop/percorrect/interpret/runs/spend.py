@@ -122,4 +122,26 @@ def _requests(columns: Columns, findings: Findings) -> Requests:
         tokens.token_count(columns, findings, role) for role in (Role.REQUESTS, Role.SEARCHES, Role.HOUR_WRITE_TOKENS)
     )
     is_reply = headers.is_reply_usage(columns.header(Role.INPUT_TOKENS))
-    return Requests(*coded(Role.BILLED_MODEL), *coded(Role.SERVICE_TIER), count, is_reply, searches, for_an_hour)
+    return Requests(
+        *coded(Role.BILLED_MODEL),
+        *coded(Role.SERVICE_TIER),
+        count,
+        is_reply,
+        are_alike=columns.says(Role.TOOL, lambda tool: tool not in run_table.SUMMING_TOOLS) & (count > 0),
+        are_short=_said_to_be(columns, run_table.SHORT),
+        are_long=_said_to_be(columns, run_table.LONG),
+        searches=searches,
+        written_for_an_hour=for_an_hour,
+    )
+
+
+def _said_to_be(columns: Columns, length: str) -> Mask:
+    column = length_column(columns)
+    return np.zeros(len(columns.rows), bool) if column is None else columns.ranked(columns.grid.has(column, [length]))
+
+
+def length_column(columns: Columns) -> int | None:
+    """The id of the added column in which the buyer says whether a row's requests were short or long."""
+    cells = columns.sheet.cells
+    added = (own for own in columns.grid.titles if own >= len(cells.table.columns))
+    return next((own for own in added if columns.grid.titles[own] == run_table.REQUEST_LENGTH), None)

@@ -20,6 +20,7 @@ _IN_BAR = (Code.ESTIMATED, Code.COSTLESS, Code.NO_PRICES)
 _VIEWS = {
     **dict.fromkeys([Code.FAULTY_ROWS, Code.UNKNOWN_VENDORS], ("Show", "unranked")),
     **dict.fromkeys([Code.LIST_PRICES, Code.LONG_REQUESTS, Code.UNMATCHED_PRICES], ("Prices", "prices")),
+    **dict.fromkeys([Code.TIER_NOT_LISTED, Code.SEARCHES_NOT_LISTED], ("Prices", "prices")),
     **dict.fromkeys(
         [Code.NAMELESS_ATTEMPTS, Code.STRAY_ROWS, Code.FLAWED_ATTEMPTS, Code.UNSCORED_ATTEMPTS],
         ("Show the data", "data"),
