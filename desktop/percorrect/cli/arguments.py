@@ -145,7 +145,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     add("--confidence", type=_confidence, metavar="PERCENT", help="for attempts to confidence (default 90)")
     add("--baseline", metavar="NAME", help="the model that you use today")
     add("--volume", type=_count, metavar="N", help="correct answers (or tasks) a month")
-    add("--switching-cost", type=_money, metavar="X", help="the one-off cost of leaving the baseline")
+    add("--switching-cost", type=_money, metavar="X", help="the one-off cost of leaving today's model")
     add("--min-rate", type=_bar, metavar="PERCENT", help="set aside models below this success rate")
     add(
         "--tokens",
@@ -247,7 +247,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     add("--common-tasks", action=argparse.BooleanOptionalAction, help="keep only the tasks that every model ran")
     add("--price", type=_price, action="append", default=[], metavar="NAME=IN,OUT[,CACHED]", help="per million tokens")
     add("--reprice", action=argparse.BooleanOptionalAction, help="price all tokens at today's list prices")
-    add("--requests", choices=["one", "several"], help="the requests in a row, where long ones cost more")
+    add("--requests", choices=["short", "long"], help="what a row's requests were, where long ones cost more")
     add("--chain", action="append", default=[], metavar="'A>B'", help="add “try A, and on failure B” as a candidate")
     add("--find-chains", action="store_true", help="add the chains that improve the frontier")
     add("--check-cost", type=_money, metavar="X", help="what a chain's check for failure costs (default 0)")
