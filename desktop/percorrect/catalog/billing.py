@@ -103,7 +103,7 @@ class _Biller:
         by_choice[list(self._own)] = True
         is_repriced = by_choice[self._model] if by_choice.any() else np.zeros(len(logged), bool)
         if lines.tokens:
-            self._check(rows_where((lines.cost > 0) & ~is_repriced))
+            self._check(is_repriced)
         if not (wanted := np.isnan(logged) | is_repriced).any():
             return logged
         cost, counted = logged.copy(), np.zeros(len(logged), bool)
@@ -227,13 +227,14 @@ class _Biller:
             return 0.0
         return searches * float(fee) * self._market.exchange.rate("USD")
 
-    def _check(self, rows: Ints) -> None:
+    def _check(self, is_repriced: Mask) -> None:
         """Compare costs that were logged in dollars with what their tokens cost at list prices."""
         lines, book, entrants = self._lines, self._market.book, self._log.entrants
         in_dollars = np.array([code in ("", "USD") for code in lines.currencies])
         is_listed = (book.of_list(as_sold(own.name, own.host), None) for own in entrants)
-        if not (len(rows) and lines.tokens and any(is_listed)) or self._log.prices:
+        if self._log.prices or not (is_logged := (lines.cost > 0) & ~is_repriced).any() or not any(is_listed):
             return
+        rows = rows_where(is_logged)
         if len(rows) > (most := _COMPARED * len(entrants)):
             rows = rows[np.unique(np.random.default_rng(0).integers(len(rows), size=most))]
         counts = lines.tokens_in(rows)

@@ -13,7 +13,7 @@ from percorrect.catalog.estimates import Estimates, Usage
 from percorrect.catalog.exchange import no_rate
 from percorrect.catalog.market import Market
 from percorrect.catalog.pricing import Origin
-from percorrect.core.arrays import is_given, repeated, rows_of_each
+from percorrect.core.arrays import is_given, patched, rows_of_each, uniform
 from percorrect.core.notices import Code, Level
 from percorrect.core.reasons import COSTLESS, Reason, Why, has_reason
 from percorrect.core.table import Floats, Ints, Mask, Texts
@@ -35,7 +35,7 @@ class Joined:
     @property
     def is_costless(self) -> bool:
         """Whether no row has a cost, or the tokens to work one out."""
-        return not ((self.costs.amount > 0) | self.usage.is_whole).any()
+        return not ((self.costs.amount > 0).any() or self.usage.is_whole.any())
 
 
 def joined(board: Board, directory: Directory, others: Sequence[tuple[Board, Directory]], findings: Findings) -> Joined:
@@ -50,7 +50,7 @@ def joined(board: Board, directory: Directory, others: Sequence[tuple[Board, Dir
             rows, matches = _matches(directory, lacking, theirs, np.vstack([other.tokens.counts, other.tokens.total]))
             tasks = other.scores.tasks.copy()
             tasks[matches] = np.where(np.isnan(tasks[matches]), board.scores.tasks[rows], tasks[matches])
-            found, usage = _usage(other, tasks), Usage(usage.counts.copy(), usage.total.copy(), usage.unit)
+            found, usage = _usage(other, tasks), Usage(usage.counts.copy(), usage.total.copy(), usage.unit.copy())
             usage.counts[:, rows], usage.total[rows] = found.counts[:, matches], found.total[matches]
             usage.unit[rows] = found.unit[matches]
             findings.tell(Level.ASSUMPTION, Code.TOKENS_JOINED, source=theirs.label, models=len(rows))
@@ -72,20 +72,22 @@ def as_candidates(found: Joined, market: Market) -> Candidates:
         reprice=bool(market.reprice),
     )
     estimated = is_given(priced.quotes)
-    amount, unit = np.where(estimated, priced.amount, costs.amount), np.where(estimated, found.usage.unit, costs.unit)
-    currency = np.where(measured, costs.currency, exchange.currency)
-    currency[estimated] = [quote.price.currency for quote in priced.quotes[estimated]]
+    rows = np.flatnonzero(estimated)
+    amount, unit = patched(costs.amount, rows, priced.amount[rows]), patched(costs.unit, rows, found.usage.unit[rows])
+    currency = patched(costs.currency, np.flatnonzero(~measured), exchange.currency)
+    currency = patched(currency, rows, [quote.price.currency for quote in priced.quotes[rows]])
     # A row that only the list could price is no part of its table's own comparison.
     is_listed = np.zeros(len(amount), bool)
-    is_listed[estimated] = [quote.origin is Origin.LIST for quote in priced.quotes[estimated]]
+    is_listed[rows] = [quote.origin is Origin.LIST for quote in priced.quotes[rows]]
     worth = exchange.rates(currency, decisive=~is_listed)
     share = _share_per_task(unit, scores.tasks, scores.rate) * worth
     market.note_prices(found.directory, priced.quotes, priced.waiting)
-    known = (
+    known: dict[str, NDArray[Any]] = (
         {extras.ESTIMATED: (estimated | (costs.rough & measured)).astype(float)}
         if (estimated | costs.rough).any()
         else {}
     )
+    known |= _estimated(priced, estimated, unit) | _rounded_away(costs.below * share, estimated)
     return Candidates.of(
         board.entrants.labels,
         scores.rate,
@@ -97,35 +99,34 @@ def as_candidates(found: Joined, market: Market) -> Candidates:
         tasks=scores.tasks,
         trials=scores.trials,
         reasons=_reasons(board, amount, priced.waiting, currency, worth, exchange.currency),
-        cost_rounding=np.where(estimated, 0, costs.rounding),
-        cost_error=np.where(estimated, estimates.SPREAD * np.isnan(found.usage.counts[VISIBLE]), costs.error),
-        extras=known | _described(board) | _estimated(priced, unit) | _rounded_away(costs.below * share, estimated),
+        cost_rounding=patched(costs.rounding, rows, 0),
+        cost_error=patched(costs.error, rows, estimates.SPREAD * np.isnan(found.usage.counts[VISIBLE, rows])),
+        extras=known | _described(board),
     )
 
 
 def _no_costs(size: int) -> Costs:
-    unknown, blank = np.full(size, np.nan), repeated("", size)
-    return Costs(unknown, repeated("task", size), blank, np.zeros(size), np.zeros(size), np.zeros(size, bool), unknown)
+    return Costs(*(uniform(value, size) for value in (np.nan, "task", "", 0.0, 0.0, False, np.nan)))
 
 
 def _usage(board: Board, tasks: Floats) -> Usage:
     size = len(board.entrants)
-    unit = repeated("task", size)
+    unit = uniform("task", size)
     if board.tokens is None:
-        return Usage(np.broadcast_to(np.nan, (5, size)), np.broadcast_to(np.nan, size), unit)
-    share = _share_per_task(repeated(board.tokens.unit, size), tasks, board.scores.rate)
+        return Usage(np.broadcast_to(np.nan, (5, size)), uniform(np.nan, size), unit)
+    share = _share_per_task(uniform(board.tokens.unit, size), tasks, board.scores.rate)
     has_tokens = ~(np.isnan(board.tokens.counts).all(axis=0) & np.isnan(board.tokens.total))
-    unit[np.isnan(share) & has_tokens] = board.tokens.unit
+    unit = patched(unit, np.flatnonzero(np.isnan(share) & has_tokens), board.tokens.unit)
     share = np.nan_to_num(share, nan=1)
     return Usage(board.tokens.counts * share, board.tokens.total * share, unit)
 
 
 def _share_per_task(unit: Texts, tasks: Floats, rate: Floats) -> Floats:
     """What an amount in each unit is multiplied by to be per task."""
-    share = np.full(len(unit), np.nan)
+    share = np.empty(len(unit))
     for name, rows in rows_of_each(unit).items():
         own = rate if name == units.PER_CORRECT else 1 / (tasks if name == "total" else units.tasks_in(name) or np.nan)
-        share = np.where(rows, own, share)
+        np.copyto(share, own, where=rows)
     return share
 
 
@@ -147,20 +148,17 @@ def _matches(own: Directory, lacking: Ints, theirs: Directory, figures: Floats) 
 
 
 def _with_costs(costs: Costs, rows: Ints, other: Costs, matches: Ints) -> Costs:
-    parts = {item.name: getattr(costs, item.name).copy() for item in fields(Costs)}
-    for name, values in parts.items():
-        values[rows] = getattr(other, name)[matches]
-    return Costs(**parts)
+    names = [item.name for item in fields(Costs)]
+    return Costs(*(patched(getattr(costs, name), rows, getattr(other, name)[matches]) for name in names))
 
 
 def _reasons(board: Board, amount: Floats, waiting: Mask, currency: Texts, worth: Floats, reported: str) -> Texts:
-    reasons = board.reasons.copy()
-    reasons[has_reason(reasons, *COSTLESS) & (waiting | ~np.isnan(amount))] = None
-    unexplained = ~has_reason(reasons)
-    reasons[unexplained & waiting] = Reason(Why.NO_PRICE)
-    for row in np.flatnonzero(unexplained & np.isnan(worth)):
-        reasons[row] = no_rate(currency[row], reported)
-    return reasons
+    lifted = has_reason(board.reasons, *COSTLESS) & (waiting | ~np.isnan(amount))
+    unexplained = lifted | ~has_reason(board.reasons)
+    reasons = patched(board.reasons, np.flatnonzero(lifted), None)
+    reasons = patched(reasons, np.flatnonzero(unexplained & waiting), Reason(Why.NO_PRICE))
+    unconverted = np.flatnonzero(unexplained & np.isnan(worth))
+    return patched(reasons, unconverted, [no_rate(code, reported) for code in currency[unconverted]])
 
 
 def _described(board: Board) -> dict[str, NDArray[Any]]:
@@ -170,8 +168,7 @@ def _described(board: Board) -> dict[str, NDArray[Any]]:
     return {key: values for key, values in found.items() if values is not None}
 
 
-def _estimated(priced: Estimates, unit: Texts) -> dict[str, NDArray[Any]]:
-    quoted = is_given(priced.quotes)
+def _estimated(priced: Estimates, quoted: Mask, unit: Texts) -> dict[str, NDArray[Any]]:
     if not (quoted | priced.waiting).any():
         return {}
     own = priced.own_tokens
@@ -185,5 +182,4 @@ def _estimated(priced: Estimates, unit: Texts) -> dict[str, NDArray[Any]]:
 
 
 def _rounded_away(most: Floats, estimated: Mask) -> dict[str, NDArray[Any]]:
-    most = np.where(estimated, np.nan, most)
-    return {extras.ROUNDED_AWAY: most} if (most > 0).any() else {}
+    return {extras.ROUNDED_AWAY: np.where(estimated, np.nan, most)} if ((most > 0) & ~estimated).any() else {}

@@ -6,6 +6,7 @@ import numpy as np
 
 from percorrect.catalog import extras
 from percorrect.catalog.roster import Roster
+from percorrect.core.arrays import extremes
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.reasons import Why, has_reason
 from percorrect.economics.field import Field
@@ -39,10 +40,10 @@ def cautions(field: Field, roster: Roster) -> Iterator[Notice]:
         versions = sorted(set(filter(None, found.extras[extras.VERSION][ranked])))
         if len(versions) > 1:
             yield Notice(Level.CAUTION, Code.MIXED_VERSIONS, versions=versions)
-    tasks = found.tasks[ranked][~np.isnan(found.tasks[ranked])]
-    if len(tasks) and tasks.min() != tasks.max():
-        level = Level.NOTE if tasks.min() > 0.98 * tasks.max() else Level.CAUTION
-        yield Notice(level, Code.MIXED_TASK_COUNTS, fewest=float(tasks.min()), most=float(tasks.max()))
+    if len(counts := extremes(found.tasks[ranked])) > 1:
+        fewest, most = counts
+        level = Level.NOTE if fewest > 0.98 * most else Level.CAUTION
+        yield Notice(level, Code.MIXED_TASK_COUNTS, fewest=fewest, most=most)
     if is_estimate.any():
         yield Notice(Level.CAUTION, Code.ESTIMATED, names=found.names[ranked][is_estimate].tolist())
     if unknown := int(np.isnan(found.trials[ranked]).sum()):

@@ -6,7 +6,7 @@ import numpy as np
 
 from percorrect.catalog.directory import Directory
 from percorrect.catalog.pricing import Origin, PriceBook, Quote, printed_price, token_cost
-from percorrect.core.arrays import are_all_unknown, repeated
+from percorrect.core.arrays import are_all_unknown, repeated, uniform
 from percorrect.core.table import Days, Floats, Mask, Texts
 from percorrect.document.workload import Tokens
 from percorrect.interpret.facts import FRESH, VISIBLE, Prices
@@ -68,10 +68,9 @@ def estimate(
 ) -> Estimates:
     """Printed tokens come before the buyer's. A measured cost gives way only to the buyer's price, or to `reprice`."""
     size = len(measured)
-    amount, quoted, waiting = np.full(size, np.nan), repeated(None, size), np.zeros(size, bool)
     quotes = book.of_buyer(directory)
     if not tokens and all(map(are_all_unknown, (usage.counts[FRESH], usage.counts[VISIBLE]))):
-        return Estimates(amount, quoted, waiting, usage.counts)
+        return Estimates(uniform(np.nan, size), uniform(None, size), uniform(False, size), usage.counts)
     own = _with_totals_split(usage, tokens)
     counts = own.copy()
     if tokens:
@@ -90,6 +89,7 @@ def estimate(
         day = days[index].item() if days is not None and usage.is_whole[index] and not reprice else None
         if quote := book.of_list(directory.entrants.names[index], day):
             quotes[index] = quote
+    amount, quoted, waiting = np.full(size, np.nan), repeated(None, size), np.zeros(size, bool)
     for index, quote in quotes.items():
         amount[index], quoted[index] = token_cost(counts[:, index], quote.price), quote
     waiting[wanted] = np.isnan(amount[wanted]) & ~measured[wanted]

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from percorrect.core.arrays import rows_of_each
+from percorrect.core.arrays import rows_of_each, uniform
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.reasons import Reason, Why
 from percorrect.core.table import Floats, Mask, Texts
@@ -56,11 +56,12 @@ class Exchange:
 
     def rates(self, codes: Texts, *, decisive: Mask | bool = True) -> Floats:
         """The rate of each of these. Those that a verdict depends on are asked for first."""
-        found = np.ones(len(codes))
+        found = uniform(1.0, len(codes))
         shown = {code: (rows, bool((rows & decisive).any())) for code, rows in rows_of_each(codes).items()}
         for code in sorted(shown, key=lambda code: (not shown[code][1], code)):
             rows, is_decisive = shown[code]
-            found[rows] = self.rate(code, decisive=is_decisive)
+            if (rate := self.rate(code, decisive=is_decisive)) != 1:
+                found = np.where(rows, rate, found)
         return found
 
     @property

@@ -17,8 +17,6 @@ from percorrect.economics.uncertainty import clustered_trials
 from percorrect.interpret.facts import Attempts
 
 _MOST_TRIES = 100
-# With fewer rows each, the candidates' tallies are not worth handing to other cores.
-_MANY_ROWS = 20_000
 
 
 class Tally:
@@ -100,9 +98,7 @@ def _tallied(rows: Attempts, parts: Sequence[Order]) -> list[Tally]:
     def tally(part: Order) -> Tally:
         return Tally(Attempts(*(taken(getattr(rows, name), part) for name in _FIELDS)))
 
-    if len(parts) > 1 and len(rows.cost) > _MANY_ROWS * len(parts):
-        return [own for _, own in cores.ahead(parts, tally)]
-    return list(map(tally, parts))
+    return cores.each(parts, tally, len(rows.cost))
 
 
 def _samples(rows: Attempts) -> tuple[Order, Ints, Ints, Floats]:

@@ -109,6 +109,25 @@ def are_all_unknown(values: NDArray[np.float64]) -> bool:
     return bool(np.isnan(values if values.strides[0] else values[:1]).all())
 
 
+def extremes(values: NDArray[np.float64]) -> list[float]:
+    """The least and the greatest of the known values: one if they are all alike, and none if there are none."""
+    least, most = float(np.fmin.reduce(values, initial=np.inf)), float(np.fmax.reduce(values, initial=-np.inf))
+    return sorted({least, most}) if least <= most else []
+
+
+def uniform(value: object, size: int) -> NDArray[Any]:
+    """The same value in every row. It takes no memory, and cannot be changed."""
+    return np.broadcast_to(np.array(value, object if isinstance(value, str) else None), size)
+
+
+def patched(values: NDArray[Any], rows: NDArray[np.integer[Any]], others: object) -> NDArray[Any]:
+    """With other values in some rows. Without any, it is the same array."""
+    if len(rows):
+        values = values.copy()
+        values[rows] = others
+    return values
+
+
 def repeated(item: object, size: int) -> NDArray[np.object_]:
     """The same object in every row. `np.full` would make a new text for each."""
     array = np.empty(size, object)
@@ -131,4 +150,4 @@ def rows_of_each(items: NDArray[np.object_]) -> dict[Any, NDArray[np.bool_]]:
 
 def _addresses(items: NDArray[np.object_]) -> NDArray[np.uintp]:
     """They tell objects apart 30 times quicker than asking each."""
-    return np.frombuffer(items.tobytes(), np.uintp)
+    return np.broadcast_to(np.frombuffer((items if items.strides[0] else items[:1]).tobytes(), np.uintp), len(items))

@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from percorrect.core import context
+from percorrect.core import context, cores
 from percorrect.core.arrays import everywhere
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.pieces import TEXT, Piece, joined, to_arrow, to_numpy
@@ -168,20 +168,25 @@ class Column:
             return values
         if values.dtype == bool and not values.any():
             return np.zeros(len(self), bool)
-        spread, used = np.empty(len(self), values.dtype), 0
-        for piece, (start, stop) in zip(self.pieces, pairwise(self._starts), strict=True):
-            own = values[used : (used := used + len(piece.texts))]
+        spread, ends = np.empty(len(self), values.dtype), list(accumulate(len(own.texts) for own in self.pieces))
+
+        def fill(place: int) -> None:
+            piece, cells = self.pieces[place], spread[self._starts[place] : self._starts[place + 1]]
+            own = values[ends[place] - len(piece.texts) : ends[place]]
             if piece.picks is None:
-                spread[start:stop] = own
+                cells[:] = own
             elif own.dtype == bool and own.all() == own.any():
-                spread[start:stop] = own[0]
+                cells[:] = own[0]
             else:
-                own.take(piece.picks, out=spread[start:stop], mode="clip")
+                own.take(piece.picks, out=cells, mode="clip")
+
+        cores.each(range(len(self.pieces)), fill, len(self))
         return spread
 
     def _each(self, read: Callable[[pa.Array], NDArray[Any]]) -> NDArray[Any]:
         """For each pooled text."""
-        found = [read(piece.texts) for piece in self.pieces]
+        pooled = [piece.texts for piece in self.pieces]
+        found = cores.each(pooled, read, sum(map(len, pooled)))
         return found[0] if len(found) == 1 else np.concatenate(found)
 
     def _level_with(self, args: Sequence[object]) -> Column:
@@ -235,8 +240,8 @@ class Column:
     @cached_property
     def filled(self) -> Mask:
         """Which cells are not empty. Where all are, the mask takes no memory."""
-        filled = np.concatenate([(starts := piece.utf8()[1])[1:] != starts[:-1] for piece in self.pieces])
-        return everywhere(len(self)) if filled.all() else self.spread(filled)
+        filled = [(starts := piece.utf8()[1])[1:] != starts[:-1] for piece in self.pieces]
+        return everywhere(len(self)) if all(map(np.all, filled)) else self.spread(np.concatenate(filled))
 
     @cached_property
     def distinct(self) -> Column:

@@ -20,8 +20,10 @@ def if_independent(rate: Floats, confidence: float) -> Floats:
 
 def measured(candidates: Candidates, formula: Floats, confidence: float) -> tuple[Floats, Floats]:
     """Tries, and their spend in tasks' worth: the log's where it has repeats or retries, else the formula's."""
+    if MEASURED_SUCCESS not in candidates.extras:
+        return formula, formula
     tries, spend = formula.copy(), formula.copy()
-    for row, curve in enumerate(candidates.extras.get(MEASURED_SUCCESS, ())):
+    for row, curve in enumerate(candidates.extras[MEASURED_SUCCESS]):
         if curve is not None:
             enough = next((place for place, share in enumerate(curve) if share >= confidence - 1e-12), None)
             tries[row] = np.nan if enough is None else enough + 1

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, TypedDict, Unpack
@@ -10,8 +10,8 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from percorrect.core.arrays import repeated
-from percorrect.core.reasons import Reasons, no_reasons
+from percorrect.core.arrays import every_row, uniform
+from percorrect.core.reasons import Reasons
 from percorrect.core.table import Floats, Ints, Mask, Texts, texts
 
 
@@ -54,6 +54,18 @@ class _Known(TypedDict, total=False):
     extras: Mapping[str, NDArray[Any]]
 
 
+_UNLESS_GIVEN = {
+    "unit": "task",
+    "tasks": np.nan,
+    "reasons": None,
+    "exchange": 1.0,
+    "currency": "",
+    "cost_rounding": 0.0,
+    "cost_error": 0.0,
+    "results": None,
+}
+
+
 @dataclass(frozen=True, eq=False)
 class Candidates:
     """Things to buy, one at each index. NaN is unknown."""
@@ -87,20 +99,8 @@ class Candidates:
     def of(cls, names: Sequence[str], rate: Floats, cost: Floats, **given: Unpack[_Known]) -> Candidates:
         """Candidates with a cost per task, and nothing else known unless given."""
         size = len(names)
-        defaults: dict[str, Callable[[], object]] = {
-            "listed_cost": lambda: cost,
-            "unit": lambda: repeated("task", size),
-            "tasks": lambda: np.full(size, np.nan),
-            "entries": lambda: np.arange(size),
-            "reasons": lambda: no_reasons(size),
-            "exchange": lambda: np.ones(size),
-            "currency": lambda: repeated("", size),
-            "trials": lambda: given.get("tasks", np.full(size, np.nan)),
-            "cost_rounding": lambda: np.zeros(size),
-            "cost_error": lambda: np.zeros(size),
-            "results": lambda: repeated(None, size),
-        }
-        known: dict[str, Any] = {name: make() for name, make in defaults.items() if name not in given} | dict(given)
+        known: dict[str, Any] = {name: uniform(value, size) for name, value in _UNLESS_GIVEN.items()} | dict(given)
+        known = {"entries": every_row(size), "listed_cost": cost, "trials": known["tasks"], **known}
         return cls(names=texts(names), rate=rate, cost=cost, **known)
 
     @classmethod

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from percorrect.core.arrays import changes
+from percorrect.core.arrays import changes, rows_where
 from percorrect.core.reasons import Reason, Why, give_reason, has_reason
 from percorrect.core.table import Floats, Ints
 from percorrect.economics import attempts, uncertainty
@@ -17,10 +17,12 @@ from percorrect.economics.frontier import (
     Band,
     Frontier,
     Lines,
+    by_key,
     find_frontier,
     lines,
     order_of,
     tie_key,
+    whole_key,
     winner_bands,
 )
 
@@ -41,16 +43,19 @@ class Field:
         ):
             give_reason(self.reasons, unusable, Reason(why))
         self.is_ranked = ~has_reason(self.reasons)
-        self.ranked: Ints = np.flatnonzero(self.is_ranked)
+        self.ranked: Ints = rows_where(self.is_ranked)
         self.unranked: Ints = np.flatnonzero(~self.is_ranked)
-        self.rate: Floats = np.where(self.is_ranked, candidates.rate, np.nan)
-        self.cost: Floats = np.where(self.is_ranked, self.spend, np.nan)
+        self.rate, self.cost = self._if_ranked(candidates.rate), self._if_ranked(self.spend)
         # Ties in cost go to the higher rate, then to input order.
-        self.by_accuracy: Ints = self.ranked[order_of(self.rate[self.ranked], descending=True)]
+        self._rate_key = whole_key(self.rate)
+        self.by_accuracy: Ints = self.ranked[by_key(self._rate_key[self.ranked], descending=True)]
         self._lines: dict[tuple[Basis, float], Lines] = {}
         self._bands: dict[tuple[Basis, float], list[Band]] = {}
         self._attempts: dict[float, tuple[Floats, Floats, Floats]] = {}
         self._scored: tuple[tuple[Basis, float, float], Floats, Ints] | None = None
+
+    def _if_ranked(self, values: Floats) -> Floats:
+        return np.where(self.is_ranked, values, np.nan) if len(self.unranked) else values
 
     def count(self, *whys: Why) -> int:
         """How many candidates are unranked for one of these reasons."""
@@ -69,7 +74,7 @@ class Field:
     def lines(self, basis: Basis, review_cost: float = 0.0) -> Lines:
         """All-in cost as a line in the wrong-answer cost. Without a review, it starts at the vendor's bill."""
         if (key := (basis, review_cost)) not in self._lines:
-            self._lines[key] = lines(self.cost + review_cost, self.rate, basis)
+            self._lines[key] = lines(self.cost + review_cost if review_cost else self.cost, self.rate, basis)
         return self._lines[key]
 
     def scored(self, basis: Basis, review_cost: float, wrong_cost: float) -> tuple[Floats, Ints]:
@@ -93,7 +98,7 @@ class Field:
         if confidence not in self._attempts:
             formula = attempts.if_independent(self.rate, confidence)
             tries, spend = attempts.measured(self.candidates, formula, confidence)
-            measured = np.where(self.is_ranked, tries, np.nan), self.if_priced(spend * self.cost)
+            measured = self._if_ranked(tries), self.if_priced(spend * self.cost)
             self._attempts[confidence] = formula, *measured
         return self._attempts[confidence]
 
@@ -143,7 +148,7 @@ class Field:
     @cached_property
     def accuracy_rank(self) -> Floats:
         """1 for the most accurate. Equal rates share a rank."""
-        is_lower, rank = changes(tie_key(self.rate[self.by_accuracy])), np.full(len(self.rate), np.nan)
+        is_lower, rank = changes(self._rate_key[self.by_accuracy]), np.full(len(self.rate), np.nan)
         rank[self.by_accuracy] = np.maximum.accumulate(is_lower * np.arange(1, len(is_lower) + 1))
         return rank
 

@@ -34,7 +34,7 @@ def _significant(values: Floats) -> tuple[Ints, Floats]:
     return whole, np.rint(bounded, out=bounded)
 
 
-def _whole_key(values: Floats) -> Ints:
+def whole_key(values: Floats) -> Ints:
     """Whole numbers that tie and sort as `tie_key` does, and sort several times faster. No value may be negative."""
     decade, digits = _significant(values)
     decade *= 9 * 10 ** (_DIGITS - 1)
@@ -42,12 +42,13 @@ def _whole_key(values: Floats) -> Ints:
     return decade
 
 
-def order_of(values: Floats, *, descending: bool = False) -> Ints:
+def order_of(values: Floats) -> Ints:
     """The places of values that are not negative, by their `tie_key`, with ties as they come."""
-    return _by_key(_whole_key(values), descending=descending)
+    return by_key(whole_key(values))
 
 
-def _by_key(key: Ints, *, descending: bool = False) -> Ints:
+def by_key(key: Ints, *, descending: bool = False) -> Ints:
+    """The same for their `whole_key`."""
     order = stable_order(key.max(initial=0) - key if descending else key)
     return np.arange(len(key)) if isinstance(order, slice) else order
 
@@ -107,9 +108,9 @@ def _all_dominated(size: int) -> tuple[Ints, Floats, Ints]:
 
 def _classified(cost: Floats, rate: Floats) -> Frontier:
     size = len(cost)
-    cost_key, rate_key = _whole_key(cost), _whole_key(rate)
-    by_rate = _by_key(rate_key, descending=True)
-    order = by_rate[_by_key(cost_key[by_rate])]
+    cost_key, rate_key = whole_key(cost), whole_key(rate)
+    by_rate = by_key(rate_key, descending=True)
+    order = by_rate[by_key(cost_key[by_rate])]
     best_before = np.maximum.accumulate(np.concatenate([[-1], rate_key[order]]))[:-1]
     steps = order[rate_key[order] > best_before]
     costs, rates = cost[steps].tolist(), rate[steps].tolist()

@@ -14,7 +14,7 @@ _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 # Among columns of figures, cp1251 can outscore cp1252 and turn £ into a letter. cp1254, which has the signs of
 # cp1252 in the same places, outscores it in turn.
 _CODE_PAGES = ("cp1252", "cp1254", "cp1251", "gb18030", "cp932")
-_BLOCK, _STRETCH = 2_000_000, 100_000
+_BLOCK, _STRETCH = 250_000, 100_000
 # The second byte of a Chinese or Japanese character can be any from @ on.
 _FOREIGN_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][@-\xff]*")
 

@@ -11,6 +11,7 @@ from percorrect.catalog.list_prices import list_price, listed_names
 from percorrect.catalog.names import suggest
 from percorrect.catalog.pricing import Origin, Quote
 from percorrect.core import progress
+from percorrect.core.arrays import uniform
 from percorrect.core.figures import round_money
 from percorrect.core.roles import Role
 from percorrect.core.table import Texts, texts
@@ -24,7 +25,7 @@ _MOST_LISTED = 500
 
 def quotes(report: Report) -> Texts:
     """The Quote behind each candidate's cost, or None."""
-    return report.candidates.extras.get(extras.QUOTE, np.broadcast_to(np.array(None), len(report.candidates)))
+    return report.candidates.extras.get(extras.QUOTE, uniform(None, len(report.candidates)))
 
 
 def in_and_out(price: Price) -> str:

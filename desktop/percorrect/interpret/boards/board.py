@@ -1,5 +1,7 @@
 """A leaderboard, a table of costs or a price list as facts."""
 
+from operator import itemgetter
+
 import numpy as np
 
 from percorrect.core import limits
@@ -41,16 +43,17 @@ def read_board(columns: Columns, findings: Findings) -> tuple[Board, Columns]:
     if not all(named.names):
         unnamed = [not (name or (named.agents and named.agents[index])) for index, name in enumerate(named.names)]
         found.reasons[unnamed] = Reason(Why.NO_NAME)
+    of_rows = columns.ranked if found.rows is columns.rows else itemgetter(found.rows)
     board = Board(
         entrants=named,
-        row_ids=columns.grid.ids[found.rows],
+        row_ids=of_rows(columns.grid.ids),
         reasons=found.reasons,
         is_scored=columns.roles.is_scored,
         scores=found.scores,
         costs=found.costs,
         tokens=found.tokens,
         prices=found.prices,
-        days=read_days(columns[Role.DATE])[found.rows] if Role.DATE in columns else None,
+        days=of_rows(read_days(columns[Role.DATE])) if Role.DATE in columns else None,
         versions=texts(columns[Role.VERSION].take(found.rows).texts()) if Role.VERSION in columns else None,
         pools=found.pools,
         score_name=rate_column.own_name(columns),

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from percorrect.core.arrays import extremes, patched, uniform
 from percorrect.core.figures import shorten
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.reasons import Why
@@ -43,36 +44,40 @@ def read_costs(
     """A cost of zero is unknown: a board prints it for models that it did not meter."""
     if (amounts := money.read_costs(columns, findings)) is None:
         return None
-    rows, column = columns.rows, money.cost_columns(columns)[0]
+    column = money.cost_columns(columns)[0]
     figures = read_figures(columns, findings, column)
     own_unit = figures.part("unit")
     has_unit = own_unit != "" if figures.has("unit") else np.zeros(len(own_unit), bool)
     is_price = has_unit & (own_unit == PER_TOKENS) if has_unit.any() else has_unit
     findings.flag(column, columns.grid.column(column), is_price, Why.NOT_PER_TASK)
     is_known = (amounts.value > 0) & ~is_price
-    amount = np.where(is_known, amounts.value, np.nan)[rows]
+    amount = columns.ranked(np.where(is_known, amounts.value, np.nan))
     unit = column_unit(columns)
-    if (~has_unit[rows] & ~np.isnan(amount)).any():
+    if (~columns.ranked(has_unit) & ~np.isnan(amount)).any():
         unit = _settle_unit(columns, findings, column, tasks, _unit_by_tokens(amount, tasks, use, prices))
     # $160 in a column of cents has only lost its zeros.
     decimals = (
         np.maximum(figures.decimals, np.floor(np.median(figures.decimals[is_known]))) if is_known.any() else np.nan
     )
-    half_step = (0.5 * 10.0**-decimals / amounts.divisor)[rows]
+    half_step = columns.ranked(0.5 * 10.0**-decimals / amounts.divisor)
     if re.search("attempt|try", columns.header(Role.COST), re.I):
         if any(headers.is_column_of("tries", columns.grid.titles[other]) for other in columns.unused()):
             findings.tell(Level.ASSUMPTION, Code.NOT_TIMES_TRIES, column=columns.title(Role.COST))
     # Where the other costs are far above their last digit, a zero is not one of them rounded down.
-    could_be_rounded = (amounts.value[rows] == 0) & (np.nanmin(amount, initial=np.inf) <= 20 * half_step)
-    own_unit[~has_unit | is_price] = unit
+    zeros = np.flatnonzero(columns.ranked(amounts.value) == 0)
+    rounded = zeros[np.nanmin(amount, initial=np.inf) <= 20 * half_step[zeros]]
+    own = np.flatnonzero(has_unit & ~is_price)
+    codes = columns.ranked(amounts.codes)
+    currency = uniform(amounts.currencies[codes[0]], len(codes))
+    other = np.flatnonzero(codes != codes[0])
     return Costs(
         amount=amount,
-        unit=columns.ranked(own_unit),
-        currency=amounts.currencies[amounts.codes[rows]],
-        rounding=np.nan_to_num(half_step / amount),
-        error=np.zeros(len(rows)),
-        rough=figures.part("estimated")[rows],
-        below=np.where(could_be_rounded, half_step, np.nan),
+        unit=columns.ranked(patched(uniform(unit, len(own_unit)), own, own_unit[own])),
+        currency=patched(currency, other, amounts.currencies[codes[other]]),
+        rounding=np.fmax(half_step / amount, 0),
+        error=uniform(0.0, len(amount)),
+        rough=columns.ranked(figures.part("estimated")),
+        below=patched(uniform(np.nan, len(amount)), rounded, half_step[rounded]),
     )
 
 
@@ -112,14 +117,14 @@ def _settle_unit(columns: Columns, findings: Findings, column: int, tasks: Float
 
 
 def _as_read(columns: Columns, unit: str, tasks: Floats) -> Notice:
-    counts = np.unique(tasks[~np.isnan(tasks)])
+    counts = extremes(tasks)
     is_plain = units.cost_unit(columns.header(Role.COST)) == unit and not (
         columns.sheet.cost_unit or columns.sheet.tasks
     )
     board = [columns.roles.board["name"]] if _board_unit(columns) and not columns.sheet.cost_unit else []
     level = Level.NOTE if is_plain else Level.ASSUMPTION
     if unit == "total" and len(counts) == 1:
-        return Notice(level, Code.UNIT_IS_TOTAL, tasks=float(counts[0]), board=board)
+        return Notice(level, Code.UNIT_IS_TOTAL, tasks=counts[0], board=board)
     return Notice(level, Code.UNIT_IS, unit=unit, board=board)
 
 

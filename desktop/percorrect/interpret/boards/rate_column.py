@@ -134,7 +134,7 @@ def as_share(columns: Columns, column: int) -> tuple[Floats, Floats]:
     scale = np.where(
         figures.percent, 100, np.where(total > 0, total, 1 if np.nanmax(figures.value, initial=0) <= 1 else 100)
     )
-    return (figures.value / scale)[columns.rows], (figures.step / scale)[columns.rows]
+    return columns.ranked(figures.value / scale), columns.ranked(figures.step / scale)
 
 
 def _is_vouched_for(columns: Columns, column: int) -> bool:

@@ -40,7 +40,7 @@ def read_scores(columns: Columns, findings: Findings) -> Scores:
         )
     exact = np.where((exact >= 0) & (exact <= 1), exact, np.nan)
     trials = np.where(np.isnan(tasks), _trials(columns, findings, exact, margin, tasks), tasks)
-    return Scores(exact[columns.rows], tasks[columns.rows], trials[columns.rows])
+    return Scores(*map(columns.ranked, (exact, tasks, trials)))
 
 
 def _printed_rates(columns: Columns, findings: Findings, role: Role) -> tuple[Floats, Floats, Floats, Floats]:

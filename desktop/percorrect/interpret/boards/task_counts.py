@@ -4,6 +4,7 @@ from itertools import permutations
 
 import numpy as np
 
+from percorrect.core.arrays import extremes
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.reasons import Why
 from percorrect.core.roles import Role
@@ -40,7 +41,7 @@ def read_task_counts(columns: Columns, findings: Findings, printed: Floats) -> F
         tasks = peek(columns, counted, counts=True).value
     if np.isnan(tasks).any():
         tasks = np.where(np.isnan(tasks), _stated(columns) or _implied_by_costs(columns) or np.nan, tasks)
-    known = np.unique(tasks[columns.rows][~np.isnan(tasks[columns.rows])]).tolist()
+    known = extremes(columns.ranked(tasks))
 
     def option(number: float) -> Option:
         return columns.answers.setting(Answer.TASKS, number, tasks=number)

@@ -8,6 +8,7 @@ from unicodedata import category
 import numpy as np
 
 from percorrect.core import currencies
+from percorrect.core.arrays import uniform
 from percorrect.core.currencies import CENTS, CODES, SHARED_SIGNS
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.reasons import Why
@@ -66,7 +67,7 @@ def read_amounts(columns: Columns, findings: Findings, column: int) -> Amounts:
     )
     shown = figures.currencies()
     codes, signs = read_currencies(columns, findings, column, shown, figures.value > 0)
-    divisor = np.broadcast_to(1.0, len(codes))
+    divisor = uniform(1.0, len(codes))
     if is_scaled := CENTS in signs:
         divisor = np.array([100.0 if sign == CENTS else 1.0 for sign in signs])[codes]
     if (multiple := units.multiple(header)) != 1:

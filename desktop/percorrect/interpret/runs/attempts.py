@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from percorrect.core import progress
-from percorrect.core.arrays import combined, rows_where
+from percorrect.core.arrays import combined, rows_where, uniform
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.pieces import to_arrow, to_numpy
 from percorrect.core.roles import Role
@@ -46,7 +46,7 @@ def read_log(columns: Columns, findings: Findings, name: str, pass_mark: float |
     progress.report("Matching attempts to their tasks")
     task, tasks = _tasks(columns, entrant, category, categories)
     sample, try_number = tries.read_samples(columns, findings, entrant, task, passed)
-    unknown = np.broadcast_to(np.nan, len(columns.rows))
+    unknown = uniform(np.nan, len(columns.rows))
     counts = lines.tokens()[:, kept] if lines.tokens and Role.CACHED_TOKENS in columns else None
     attempts = Attempts(
         entrant,

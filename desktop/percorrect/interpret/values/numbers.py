@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from percorrect.core.arrays import repeated
+from percorrect.core.arrays import repeated, uniform
 from percorrect.core.table import Column, Floats, Ints, Mask
 from percorrect.interpret.values.cells import LARGEST, Figure, read_count, read_figure
 
@@ -26,9 +26,14 @@ def decimal_marks(column: Column) -> set[str]:
 
     def find() -> set[str]:
         # Points alone need no proof, and a million plain costs are not worth searching for one.
-        searched = column if has_commas(column) else Column.of(column.sample)
-        pairs = ((".", ","), (",", "."))
-        return {mark for mark, group in pairs if searched.test("match_substring_regex", _proves(mark, group)).any()}
+        searched = column.pooled() if has_commas(column) else Column()
+        proofs = {mark: _proves(mark, group) for mark, group in ((".", ","), (",", "."))}
+        return {
+            mark
+            for mark, proof in proofs.items()
+            if any(re.search(proof, cell, re.ASCII) for cell in column.sample)
+            or (len(searched) and searched.test("match_substring_regex", proof).any())
+        }
 
     return column.memo("decimal marks", find)
 
@@ -71,7 +76,7 @@ class Numbers:
         # New Columns, so that the one that remembers this is not kept alive by it.
         self._cells, column = Column(*cells.pieces), cells.pooled()
         self._size = len(column)
-        self._dollar = self._percent = np.broadcast_to(False, len(column))
+        self._dollar = self._percent = uniform(False, len(column))
         self._rows: Ints | slice = slice(None) if column.filled.all() else np.flatnonzero(column.filled)
         self._plain = column if isinstance(self._rows, slice) else column.take(self._rows)
         values = self._plain.floats() if mark == "." or not self._plain.contains(".") else None
@@ -116,8 +121,10 @@ class Numbers:
         return into
 
     def part(self, name: str) -> NDArray[Any]:
-        """A field that plain cells do not have."""
+        """A field that plain cells do not have. It must not be changed."""
         default = Figure._field_defaults[name]
+        if not self._odd:
+            return uniform(default, len(self._cells))
         blank = repeated("", self._size) if default == "" else np.full(self._size, default)
         return self._cells.spread(self._scatter(blank, name))
 

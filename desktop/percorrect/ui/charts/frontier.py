@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPen
 
 from percorrect.core.table import Floats, Ints
+from percorrect.economics.uncertainty import wilson
 from percorrect.report import columns
 from percorrect.ui.charts.chart import Chart, log_money_ticks, percent_ticks
 from percorrect.ui.controls import theme
@@ -30,7 +31,8 @@ class FrontierChart(Chart):
         x, y = np.log10(np.maximum(field.cost, floor)), field.rate
         chosen = [leader, *self.selected, *(ranked if len(ranked) <= _ALL_NAMED else hull[::-1])]
         named = np.array(list(dict.fromkeys(chosen))[:_MOST_NAMES])
-        low, high = (np.where(np.isnan(ends[named]), y[named], ends[named]) for ends in field.interval)
+        interval = wilson(y[named], field.candidates.trials[named])
+        low, high = (np.where(np.isnan(ends), y[named], ends) for ends in interval)
         left, right = float(np.nanmin(x)), float(np.nanmax(x))
         bottom, top = min(float(np.nanmin(y)), low.min()), max(float(np.nanmax(y)), high.max())
         wide, tall = max(right - left, 0.01), max(top - bottom, 0.005)

@@ -42,7 +42,7 @@ class _Step:
 def prepared(document: Document, previous: Analysis | None = None) -> Analysis:
     """An analysis with the work done that its first showing would otherwise wait for."""
     report = Report(document, replace(analyse(document, previous), document=document))
-    _ = report.ranking.bands, report.field.interval, report.cost_unit
+    _ = report.ranking.bands, report.cost_unit
     # Colours follow who the models are, and the first name to be parsed loads the vocabulary.
     Palette().colours(report.analysis)
     for output in columns.first_view(report):
