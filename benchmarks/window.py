@@ -66,6 +66,12 @@ def work(path):
     cost = model.index(3, view.roles.columns["cost"] if view.roles.is_run else 3)
     bench.time("edit", lambda: model.setData(cost, "0.0123"))
     bench.time("undo", commands["undo"].trigger)
+    others = [view.roles.columns[role] for role in ("outcome", "name")] if view.roles.is_run else [2, 1]
+    typed = ("0", "model-1") if view.roles.is_run else ("44%", "another name")
+    for name, column, text in zip(("a score", "a name"), others, typed, strict=True):
+        bench.time(f"edit {name}", partial(model.setData, model.index(5, column), text))
+    commands["undo"].trigger()
+    bench.time("undo further back", commands["undo"].trigger)
     bench.time("select all", sheets.view.selectAll)
     bench.time("copy it all", commands["copy"].trigger)
     bench.time("save", commands["save"].trigger)

@@ -1,7 +1,7 @@
 import pytest
 
 from percorrect.catalog.name_words import vocabulary
-from percorrect.catalog.vendors import vendor_named, vendors_of, vendors_of_all
+from percorrect.catalog.vendors import vendor_named, vendors_of
 
 MAKERS = {
     "o3 (high) + gpt-4.1": ("OpenAI",),
@@ -95,10 +95,6 @@ def test_a_fine_tune_is_not_given_to_the_base_models_maker(name):
 )
 def test_a_doubtful_maker_is_unknown(name):
     assert vendors_of(name) == ("",)
-
-
-def test_a_whole_board_is_answered_in_order():
-    assert vendors_of_all(list(MAKERS)) == list(MAKERS.values())
 
 
 def test_every_vendor_is_found_by_each_of_its_names():

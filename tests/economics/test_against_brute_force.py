@@ -10,6 +10,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from percorrect.core.reasons import Why, has_reason
+from percorrect.economics import frontier
 from percorrect.economics.assumptions import Assumptions
 from percorrect.economics.candidates import Candidates
 from percorrect.economics.field import Field
@@ -140,3 +141,14 @@ def test_monthly_cost_splits_into_spend_and_wrong_answers_and_pays_back_a_switch
     assert ranking.monthly_spend.tolist() == pytest.approx([2000, 500])
     assert ranking.monthly_saving.tolist() == pytest.approx([0, 3000])
     assert ranking.payback_months(ranking.monthly_saving).tolist() == pytest.approx([math.nan, 1], nan_ok=True)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_large_field_has_the_frontier_that_sorting_all_of_it_gives(seed, monkeypatch):
+    draw = np.random.default_rng(seed)
+    rate = draw.integers(1, 10 ** (seed + 1), 3_000) / 10 ** (seed + 1)
+    cost = np.round(rate**3 * draw.lognormal(0, 0.2, len(rate)), 2)
+    found = frontier.find_frontier(cost, rate)
+    monkeypatch.setattr(frontier, "_STEPS", len(rate))
+    np.testing.assert_equal(vars(found), vars(frontier.find_frontier(cost, rate)))
+    assert 1 < len(found.hull) < (found.status != DOMINATED).sum()

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from export.workbooks import BOARD, UNSETTLED, deciding, opened, pilot
+from percorrect.core.table import Column
 from percorrect.document.value import Document
 from percorrect.export import records as record_lines
 from percorrect.export import text
@@ -48,6 +49,12 @@ def test_a_negative_figure_stays_a_number(figure):
 def test_no_separator_can_start_a_formula():
     assert text.delimited([["a\r=1+1", "\t=2", 'say "x"']], "\t") == '"a\r=1+1"\t"\'\t=2"\t"say ""x"""\n'
     assert text.delimited([["a;=1+1", "b;c"]], ",") == "a;'=1+1,b;c\n"
+
+
+@given(st.lists(st.tuples(*[st.text("a1$=-+@ ＝\u2003\t\r\n\"'é", max_size=4)] * 3), min_size=1, max_size=5))
+def test_columns_are_copied_as_their_rows_would_be(rows):
+    copied = text.tab_separated(list(map(Column.of, zip(*rows, strict=True))))
+    assert copied.decode() == text.delimited(rows, "\t")
 
 
 def test_html_escapes_names_and_keeps_them_text():

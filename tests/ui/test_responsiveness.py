@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,8 +13,10 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtWidgets import QApplication
 
+from percorrect.core.roles import Role
 from percorrect.core.table import Column
 from percorrect.document import editing
+from percorrect.document.cells import HEADER
 from percorrect.loading import files
 from percorrect.loading.samples import samples
 from percorrect.report import columns, plan_tables
@@ -21,6 +24,7 @@ from percorrect.report.column import Kind
 from percorrect.report.report import Report
 from percorrect.ui.controls import theme
 from percorrect.ui.grid.arrangement import containing, sorted_rows
+from percorrect.ui.grid.data_model import DataModel
 from percorrect.ui.shell import clipboard
 from percorrect.ui.state import jobs, store
 from percorrect.ui.state.values import values_of
@@ -207,3 +211,25 @@ def test_the_first_view_loads_no_dialog():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "percorrect.ui.charts.frontier" in loaded
     assert not {f"percorrect.ui.{name}" for name in later} & set(loaded)
+
+
+def test_the_frame_needs_no_numerical_library():
+    code = "import sys, percorrect.ui.shell.application, percorrect.ui.shell.window; print(*sys.modules)"
+    assert not {"numpy", "pyarrow"} & set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+
+
+def test_headings_that_are_kept_are_those_that_would_be_made(app):
+    model = app.sheets.data_model
+    app.press("Ctrl+2")
+    changes = [
+        lambda document: editing.set_cells(document, 0, {(HEADER, 4): "Maker", (0, 3): "many", (1, 3): "few"}),
+        lambda document: document.with_role(0, 3, Role.IGNORE),
+        lambda document: editing.insert_column(document, 0, 1, "")[0],
+        lambda document: editing.arrange_columns(document, 0, [0, 1, 2, 5]),
+    ]
+    for act in [*(partial(app.store.change, "Edit", own) for own in changes), *[app.store.undo] * len(changes)]:
+        act()
+        app.settle()
+        fresh = DataModel(app.store)
+        fresh.follow()
+        assert model.headings == fresh.headings

@@ -1,5 +1,6 @@
 """Joining tables by model."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -30,21 +31,17 @@ def _match(
     wanted: Sequence[ModelId], offered: Sequence[ModelId], amounts: Floats, fits: Callable[[ModelId, ModelId], bool]
 ) -> Ints:
     """The closest fit. Where equally close ones disagree, there is none."""
-    import pandas as pd
-
-    def side(name: str, identities: Sequence[ModelId]) -> pd.DataFrame:
-        return pd.DataFrame(
-            {name: np.arange(len(identities)), "model": pd.Series([own.model for own in identities], dtype=object)}
-        )
-
-    pairs = side("wanted", wanted).merge(side("offered", offered), on="model")
-    ends = [(wanted[a], offered[b]) for a, b in zip(pairs["wanted"], pairs["offered"], strict=True)]
-    pairs = pairs.assign(distance=[_distance(*own) for own in ends]).loc[np.array([fits(*own) for own in ends], bool)]
-    pairs = pairs[pairs["distance"] == pairs.groupby("wanted")["distance"].transform("min")]
-    pairs = pairs.assign(figures=[own.tobytes() for own in amounts[pairs["offered"].to_numpy(int)]])
-    agreed = pairs[pairs.groupby("wanted")["figures"].transform("nunique") == 1].drop_duplicates("wanted")
+    by_model = defaultdict(list)
+    for index, identity in enumerate(offered):
+        by_model[identity.model].append(index)
     found = np.full(len(wanted), -1)
-    found[agreed["wanted"].to_numpy(int)] = agreed["offered"].to_numpy(int)
+    for place, identity in enumerate(wanted):
+        closest = [index for index in by_model.get(identity.model, ()) if fits(identity, offered[index])]
+        if len(closest) > 1:
+            least = min(_distance(identity, offered[index]) for index in closest)
+            closest = [index for index in closest if _distance(identity, offered[index]) == least]
+        if len({amounts[index].tobytes() for index in closest}) == 1:
+            found[place] = closest[0]
     return found
 
 

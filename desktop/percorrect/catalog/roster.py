@@ -12,7 +12,7 @@ import numpy as np
 
 from percorrect.catalog.directory import Directory
 from percorrect.catalog.identities import Identities
-from percorrect.catalog.vendors import vendor_named, vendors_of_all
+from percorrect.catalog.vendors import vendor_named, vendors_of
 from percorrect.core.model_id import ModelId, ModelName
 from percorrect.core.table import Ints, Mask
 from percorrect.interpret.values.labels import full_name
@@ -102,15 +102,8 @@ class Roster:
         for block in self.blocks:
             entrants = block.directory.entrants
             given = list(map(listed, entrants.vendors)) if entrants.vendors else [()] * len(entrants)
-            if all(given):
-                found += given
-                continue
-            named = iter(
-                vendors_of_all(
-                    [self.identities.spelling(n) for n, own in zip(entrants.names, given, strict=True) if not own]
-                )
-            )
-            found += [own or next(named) for own in given]
+            pairs = zip(entrants.names, given, strict=True)
+            found += [own or vendors_of(self.identities.spelling(name)) for name, own in pairs]
         return found
 
 

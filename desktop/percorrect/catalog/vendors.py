@@ -1,7 +1,6 @@
 """Who makes the models in a name. An unknown maker is "", because a wrong one could pass as approved."""
 
 import string
-from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from percorrect.catalog.name_teams import parse_name
@@ -27,11 +26,6 @@ def vendors_of(name: str) -> tuple[str, ...]:
     elif not _holds_a_clue(fold(name)):
         return _UNKNOWN
     return _parsed_vendors(name)
-
-
-def vendors_of_all(names: Sequence[str]) -> list[tuple[str, ...]]:
-    """`vendors_of` for each name."""
-    return list(map(vendors_of, names))
 
 
 def vendor_named(text: str) -> str:

@@ -5,11 +5,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from percorrect.core.currencies import symbol
+
+if TYPE_CHECKING:
+    from percorrect.core.table import Floats, Ints
 
 _CENTS, _MOST_DECIMALS = 2, 12
 
@@ -29,8 +30,11 @@ def money_decimals(amount: float) -> int:
     return _MOST_DECIMALS - bisect_right(_FEWER_DECIMALS_FROM, abs(amount)) if amount else _CENTS
 
 
-def decimals_of_each(amounts: NDArray[np.float64]) -> NDArray[np.intp]:
+def decimals_of_each(amounts: "Floats") -> "Ints":
     """`money_decimals` of many amounts."""
+    # The window's frame uses this module, and is on screen before NumPy has loaded.
+    import numpy as np
+
     return np.where(amounts, _MOST_DECIMALS - np.searchsorted(_FEWER_DECIMALS_FROM, abs(amounts), "right"), _CENTS)
 
 

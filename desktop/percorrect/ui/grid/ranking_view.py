@@ -21,7 +21,7 @@ class RankingView(EditableView):
         self._resized_timer = QTimer(self, singleShot=True, interval=0)
         self._resized_timer.timeout.connect(self.follow)
 
-    def make_room(self) -> None:
+    def make_room(self) -> dict[int, int]:
         model = self._model
         room = (
             model.wanted_outputs(),
@@ -31,12 +31,13 @@ class RankingView(EditableView):
             model.report.catalog.plain,
         )
         if room == self._room:
-            return
+            return {}
         self._room = room
         model.leave_out([])
         if not model.outputs:
-            return
-        widths = {output: self.fitted_width(place) for place, output in enumerate(model.outputs)}
+            return {}
+        whole = {output: self.fitted_width(place) for place, output in enumerate(model.outputs)}
+        widths = dict(whole)
         if not model.report.assumptions.volume:
             name = model.outputs[model.name_column]
             widths[name] = min(widths[name], round(_SHORT_NAME * self.zoom))
@@ -46,6 +47,7 @@ class RankingView(EditableView):
                 gone.append(output)
                 excess -= widths[output]
         model.leave_out(gone)
+        return {place: whole[output] for place, output in enumerate(model.outputs)}
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

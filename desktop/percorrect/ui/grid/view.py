@@ -1,6 +1,6 @@
 """A sheet on screen: fitted columns, a name column that stays in view, and a selection that follows its rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import groupby, zip_longest
 
@@ -122,8 +122,9 @@ class SheetView(QTableView):
         else:
             super().wheelEvent(event)
 
-    def make_room(self) -> None:
-        """Leave out columns that there is no room for."""
+    def make_room(self) -> dict[int, int]:
+        """Leave out columns that there is no room for. Gives the widths that it had to measure for that."""
+        return {}
 
     def select(self, areas: list[Area], cursor: tuple[int, int] | None) -> None:
         """Replace the selection and the cursor, without scrolling."""
@@ -160,7 +161,7 @@ class SheetView(QTableView):
         self._quiet, changes = True, model.changes
         before()
         model.follow()
-        self.make_room()
+        measured = self.make_room()
         if find and model.rowCount() and self.state() != QAbstractItemView.State.EditingState and (moved := find()):
             areas = [(rows, left, right) for rows, (_, left, right) in zip(moved, parts, strict=True)]
             cursor = areas.pop() if current.isValid() else None
@@ -175,7 +176,7 @@ class SheetView(QTableView):
         )
         if state != self._fitted:
             self._fitted, self._unfitted = state, 0
-            self._fit_more()
+            self._fit_more(measured=measured)
         if model.changes != changes:
             self.moved.emit()
 
@@ -195,7 +196,7 @@ class SheetView(QTableView):
         longest = sorted(looks, key=lambda look: len(look.text))[-3:]
         return max([self.header.width_for(model.headings[column]), *map(self._painter.width_for, longest)])
 
-    def _fit_more(self, last: int = 0) -> None:
+    def _fit_more(self, last: int = 0, measured: Mapping[int, int] | None = None) -> None:
         """Fit the next columns, at least as far as `last`."""
         start, count = self._unfitted, len(self.sheet.headings)
         self._unfitted = min(max(start + _FITTED_AT_ONCE, last + 1), count)
@@ -203,7 +204,7 @@ class SheetView(QTableView):
         quiet, self._quiet = self._quiet, True
         for column in range(start, self._unfitted):
             if column != stretched:
-                self.setColumnWidth(column, self.fitted_width(column))
+                self.setColumnWidth(column, (measured or {}).get(column) or self.fitted_width(column))
         self._quiet = quiet
         self._stretch_name()
         if self._unfitted < count:

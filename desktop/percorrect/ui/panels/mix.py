@@ -1,7 +1,6 @@
 """A slider for each benchmark, category or source that a workload can be mixed from."""
 
 from functools import partial
-from importlib import import_module
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLabel, QSlider, QVBoxLayout, QWidget
@@ -11,7 +10,6 @@ from percorrect.core.figures import percent, shorten
 from percorrect.document.workload import Mix
 from percorrect.edits.workloads import reweighed
 from percorrect.ui.controls.widgets import label
-from percorrect.ui.state.jobs import Lane
 from percorrect.ui.state.store import Store
 
 _ABOUT = "How much of this work is like each of these? A model is ranked only if it has figures for all that count."
@@ -41,8 +39,6 @@ class MixDialog(QDialog):
         layout.addStretch()
         layout.addWidget(buttons)
         self.setMinimumWidth(460)
-        # Matching the parts needs pandas, which would otherwise load under the first move of a slider.
-        Lane(self).start("", partial(import_module, "pandas"))
 
     def show_report(self) -> None:
         """Follow the document."""
