@@ -56,10 +56,8 @@ def read_costs(
     if (~columns.ranked(has_unit) & ~np.isnan(amount)).any():
         unit = _settle_unit(columns, findings, column, tasks, _unit_by_tokens(amount, tasks, use, prices))
     # $160 in a column of cents has only lost its zeros.
-    decimals = (
-        np.maximum(figures.decimals, np.floor(np.median(figures.decimals[is_known]))) if is_known.any() else np.nan
-    )
-    half_step = columns.ranked(0.5 * 10.0**-decimals / amounts.divisor)
+    usual = np.floor(np.median(figures.decimals[is_known])) if is_known.any() else np.nan
+    half_step = columns.ranked(0.5 * np.minimum(figures.step, 10.0**-usual) / amounts.divisor)
     if re.search("attempt|try", columns.header(Role.COST), re.I):
         if any(headers.is_column_of("tries", columns.grid.titles[other]) for other in columns.unused()):
             findings.tell(Level.ASSUMPTION, Code.NOT_TIMES_TRIES, column=columns.title(Role.COST))

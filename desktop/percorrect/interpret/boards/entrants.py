@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import cast
 
+import numpy as np
+
+from percorrect.core.arrays import changes
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.roles import SCORE_ROLES, Role
 from percorrect.core.table import Column, Ints, texts
@@ -89,12 +92,12 @@ def _parts(column: Column, rows: Ints) -> list[str]:
 
 def namesakes(names: Sequence[str]) -> list[list[int]]:
     """The indexes of each name that stands more than once."""
-    folded = [name.casefold() for name in names]
-    if len(set(folded)) == len(names):
-        return []
+    # Hashes take less time and memory than the texts, and most names have one of their own.
+    hashes = np.fromiter(map(hash, map(str.casefold, names)), np.int64, len(names))
+    ordered = np.sort(hashes)
     groups = defaultdict(list)
-    for index, name in enumerate(folded):
-        groups[name].append(index)
+    for index in np.flatnonzero(np.isin(hashes, ordered[~changes(ordered)])).tolist():
+        groups[names[index].casefold()].append(index)
     return [group for name, group in groups.items() if name and len(group) > 1]
 
 

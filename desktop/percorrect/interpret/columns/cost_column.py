@@ -95,7 +95,7 @@ def _is_another_cost(columns: Columns, other: int, tasks: Floats | None) -> bool
     if not len(rows):
         return False
     ratio = own.value[rows] / theirs.value[rows]
-    slack = sum(0.5 * 10.0 ** -figures.decimals[rows] / figures.value[rows] for figures in (own, theirs)) + 0.02
+    slack = sum(0.5 * figures.step[rows] / figures.value[rows] for figures in (own, theirs)) + 0.02
     counts = np.ones(len(rows)) if tasks is None else np.nan_to_num(tasks[np.searchsorted(columns.rows, rows)], nan=1)
     if any(
         (abs(scaled / np.median(scaled) - 1) <= 2 * slack).mean() >= 0.9

@@ -149,6 +149,10 @@ class Numbers:
     @cached_property
     def decimals(self) -> Floats:
         """How many decimals each figure was printed with."""
+        return self._cells.spread(self._decimals)
+
+    @cached_property
+    def _decimals(self) -> Floats:
         point = self._plain.measure("find_substring", ".")
         printed = np.where(point < 0, 0, self._plain.measure("binary_length") - point - 1)
         decimals = np.full(self._size, np.nan)
@@ -157,9 +161,9 @@ class Numbers:
             scaled = np.flatnonzero(self._plain.test("match_substring", "e", ignore_case=True))
             rows = np.arange(self._size)[self._rows][scaled]
             decimals[rows] = [read_figure(text).decimals for text in self._plain.take(scaled).texts()]
-        return self._cells.spread(self._scatter(decimals, "decimals"))
+        return self._scatter(decimals, "decimals")
 
     @cached_property
     def step(self) -> Floats:
         """What a figure's last printed digit is worth."""
-        return 10.0**-self.decimals
+        return self._cells.spread(10.0**-self._decimals)

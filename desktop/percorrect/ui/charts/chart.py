@@ -19,7 +19,7 @@ from percorrect.ui.controls.scale import Scale, tick_text, winner_colours
 from percorrect.ui.controls.widgets import tip
 
 MOST_SELECTED = 8
-_PAUSE = 0.04
+_PAUSE, _MOST_DRAWN_AT_ONCE = 0.04, 20_000
 Ticks = Sequence[tuple[float, str]]
 
 
@@ -70,8 +70,9 @@ class Chart(QWidget):
         self.selected = sorted(row for row in selected[:MOST_SELECTED].tolist() if report.field.is_ranked[row])
         is_dragged, self._followed = time.monotonic() - self._followed < _PAUSE, time.monotonic()
         if self._picture is None or self._picture[0] != self._whole_state():
-            # A new picture takes most of a frame, so under a drag it waits for a pause.
-            self._redraw.start(round(1000 * _PAUSE)) if is_dragged else self.update()
+            # A new picture takes most of a frame, or for a large field more, so the ranking does not wait for it.
+            can_wait = is_dragged or len(report.candidates) > _MOST_DRAWN_AT_ONCE
+            self._redraw.start(round(1000 * _PAUSE)) if can_wait else self.update()
 
     def colour(self, row: int) -> QColor:
         """A candidate's colour in the grid and on the slider."""
