@@ -37,7 +37,7 @@ def test_a_formula_is_inert_in_csv_and_on_the_clipboard(name):
     rows = text.shown_rows(report, [columns.NAME])
     assert records(report)[0]["name"] == f"'{name}"
     assert text.delimited(rows, "\t").splitlines()[1] == f"'{name}"
-    assert f"<td>&#x27;{name}</td>" in text.html_table(rows, header=True)
+    assert f"<td>&#x27;{name}</td>" in "".join(text.html_table(rows, header=True))
     assert json.loads(text.as_json(report))["ranking"][0]["name"] == name
 
 
@@ -58,7 +58,7 @@ def test_columns_are_copied_as_their_rows_would_be(rows):
 
 
 def test_html_escapes_names_and_keeps_them_text():
-    table = text.html_table([["<b>x</b>", "4.10"]], header=False, text_columns=[1])
+    table = "".join(text.html_table([["<b>x</b>", "4.10"]], header=False, text_columns=[1]))
     assert "&lt;b&gt;x&lt;/b&gt;" in table
     assert table.count("mso-number-format") == 1
 

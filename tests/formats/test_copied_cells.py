@@ -21,5 +21,5 @@ def test_a_spreadsheets_rounded_figure_is_read_in_full(shown, attribute, read):
 
 
 def test_copied_figures_tell_a_spreadsheet_their_values():
-    html = html_table([["4.10", "86.7%", "-$1,234.50", "0,07"]], header=False, text_columns=[0])
+    html = "".join(html_table([["4.10", "86.7%", "-$1,234.50", "0,07"]], header=False, text_columns=[0]))
     assert [part.split('"')[0] for part in html.split('sdval="')[1:]] == ["0.867", "-1234.5"]

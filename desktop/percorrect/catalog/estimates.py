@@ -1,6 +1,7 @@
 """Costs from token counts and prices, for a leaderboard's rows that print none."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Usage:
     total: Floats
     unit: Texts
 
-    @property
+    @cached_property
     def is_whole(self) -> Mask:
         """Which entrants have both their input and their output."""
         whole: Mask = ~np.isnan(self.counts[FRESH] + self.counts[VISIBLE])

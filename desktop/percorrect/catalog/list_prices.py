@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from percorrect.catalog.name_dates import calendar_date, editions
 from percorrect.catalog.name_words import SIZE, fold, vocabulary
 from percorrect.catalog.names import COMBINED, as_written, same_model, telling_words
+from percorrect.catalog.vendors import may_name_a_maker
 from percorrect.core.model_id import ModelId
 from percorrect.document.terms import Price
 
@@ -28,6 +29,8 @@ _STAGES = frozenset({"preview", "exp", "beta", "latest"})
 _INSTRUCTION_TUNED = frozenset({"instruct", "it", "chat"})
 # OpenAI prices a fine-tune by its base model, whatever owner and job follow.
 _FINE_TUNE = re.compile(r"(?:openai[/:])?(ft:gpt[^:]+)(?::.*)?")
+# Without a prefix or a remark, a name has no host.
+_BARE_WORDS = re.compile(r"(?:[A-Za-z0-9 _-]|\.[0-9])*")
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,8 @@ class _Spelling:
 @lru_cache(4096)
 def list_price(name: str, day: datetime.date | None) -> Listed | None:
     """A model's standard price in US dollars on a day, or now."""
+    if _BARE_WORDS.fullmatch(name) and not (may_name_a_maker(name) or SIZE.search(name.lower())):
+        return None
     fine_tune = _FINE_TUNE.fullmatch(name)
     identity = as_written(fine_tune[1] if fine_tune else name)
     for seller in ["openai"] if fine_tune else _sellers(identity):

@@ -19,13 +19,14 @@ _COMPANY_WORDS = frozenset(
 
 def vendors_of(name: str) -> tuple[str, ...]:
     """The maker of each model in a name, each once and in order."""
-    # Most names on a large board hold no known word, and those need no parsing.
+    return _parsed_vendors(name) if may_name_a_maker(name) else _UNKNOWN
+
+
+def may_name_a_maker(name: str) -> bool:
+    """Most names on a large board hold no known word, and those need no parsing."""
     if name.isascii():
-        if _ascii_clues().isdisjoint(name.encode().translate(_ONLY_LOWER_CASE_LETTERS).split()):
-            return _UNKNOWN
-    elif not _holds_a_clue(fold(name)):
-        return _UNKNOWN
-    return _parsed_vendors(name)
+        return not _ascii_clues().isdisjoint(name.encode().translate(_ONLY_LOWER_CASE_LETTERS).split())
+    return _holds_a_clue(fold(name))
 
 
 def vendor_named(text: str) -> str:

@@ -10,7 +10,6 @@ from itertools import chain
 import numpy as np
 import orjson
 
-from percorrect.core import progress
 from percorrect.core.figures import plain
 from percorrect.core.notices import Notice
 from percorrect.core.pieces import Piece
@@ -92,18 +91,19 @@ def _quoting(separator: str) -> Callable[[str], str]:
     return field
 
 
-def html_table(rows: Rows, *, header: bool, text_columns: Iterable[int] = ()) -> str:
-    """Rows as HTML for the clipboard. Cells in `text_columns` tell spreadsheets not to make 4.10 a number."""
+def html_table(rows: Iterable[Sequence[str]], *, header: bool, text_columns: Iterable[int] = ()) -> Iterator[str]:
+    """Rows as pieces of HTML for the clipboard. Cells in `text_columns` tell spreadsheets not to make 4.10 a number."""
     as_text = dict.fromkeys(text_columns, ' style="mso-number-format:\'\\@\'" sdnum="1033;0;@"')
-    lines = []
+
+    @cache
+    def written(cell: str, tag: str, hint: str | None) -> str:
+        return f"<{tag}{hint or _as_number(cell)}>{html.escape(inert(cell))}</{tag}>"
+
+    yield f'<html xmlns:x="{_EXCEL}"><meta charset="utf-8"><table>'
     for number, row in enumerate(rows):
-        if not number % 5_000:
-            progress.report("Copying")
         tag = "th" if header and not number else "td"
-        hints = (as_text.get(place) or _as_number(cell) for place, cell in enumerate(row))
-        cells = (f"<{tag}{hint}>{html.escape(inert(cell))}</{tag}>" for hint, cell in zip(hints, row, strict=True))
-        lines.append(f"<tr>{''.join(cells)}</tr>")
-    return f'<html xmlns:x="{_EXCEL}"><meta charset="utf-8"><table>' + "\n".join(lines) + "</table></html>"
+        yield f"<tr>{''.join(written(cell, tag, as_text.get(place)) for place, cell in enumerate(row))}</tr>\n"
+    yield "</table></html>"
 
 
 def _as_number(cell: str) -> str:

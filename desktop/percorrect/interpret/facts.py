@@ -132,7 +132,7 @@ class Attempts:
     entrant: Ints
     task: Ints
     category: Ints
-    # A sample is one repeat, or one whole chain of retries; `try_number` counts from 0 within it.
+    # A sample is one repeat, or one whole chain of retries, known by its first row. `try_number` counts from 0 in it.
     sample: Ints
     try_number: Ints
     passed: Mask

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from percorrect.core import progress
 from percorrect.core.roles import Role
 from percorrect.core.table import Column
 from percorrect.interpret.columns.grid import combinations
@@ -84,6 +85,7 @@ class Survey:
         cells = self.cells(column)
 
         def read() -> list[Figure]:
+            progress.report("Reading the columns")
             texts = cells.sample[:: max(1, len(cells.sample) // 50)]
             if 2 * sum(len(text) > _LONGEST_FIGURE for text in texts) > len(texts):
                 return []

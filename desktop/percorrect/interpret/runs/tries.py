@@ -153,12 +153,13 @@ class _Chains:
         return self.going_on < _MOSTLY_STOPS
 
     def numbered(self) -> tuple[Ints, Ints]:
-        """For each row as it came, its chain and its place in that."""
+        """For each row as it came, the first row of its chain, and its place in that."""
         chain, place = np.empty((2, len(self.starts)), np.int32)
         in_order = np.cumsum(self.starts, dtype=np.int32)
         in_order -= 1
-        chain[self.order] = in_order
-        place[self.order] = every_row(len(chain)) - np.flatnonzero(self.starts).astype(np.int32)[in_order]
+        start = np.flatnonzero(self.starts).astype(np.int32)[in_order]
+        chain[self.order] = every_row(len(chain))[self.order][start]
+        place[self.order] = every_row(len(chain)) - start
         return chain, place
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import compress
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -30,6 +31,8 @@ from percorrect.ui.grid.model import Amounts, Heading, Look, SheetModel, edit_no
 from percorrect.ui.state.store import Store
 
 _NO_SHEET = Sheet(Cells.of(Table((), ())))
+_CLICK = "Click to set the role, sort, filter, hide or freeze."
+_UNSAVED = {Fate.LEFT_OUT, Fate.CODES, Fate.IDS}
 _SAVED = {
     Fate.LEFT_OUT: "Its text is not saved or exported, since a log can hold secrets. Keep it from this menu.",
     Fate.CODES: "Its text is saved only as codes, since a log can hold secrets. Keep it from this menu.",
@@ -106,31 +109,20 @@ class DataModel(SheetModel):
         state = cells.table, cells.columns, roles, self.fates, read.sheet.where, read.sheet.kept, arrangement.sorted_by
         known = dict(zip(self.columns, self.headings, strict=True)) if state == self._headed else {}
         self._headed, unsettled = state, {*cells.edits, *cells.formulas, *before.edits, *before.formulas}
-        return [
-            (column not in unsettled and known.get(column)) or self._heading(source, cells, first, column, arrangement)
-            for column in columns
-        ]
-
-    def _heading(
-        self, source: Interpretation, cells: Cells, first: list[int], column: int, arrangement: Arrangement
-    ) -> Heading:
-        role, fate = source.role_of(column) or Role.IGNORE, self.fates.get(column, Fate.WHOLE)
-        is_calculated = column in cells.formulas
-        figures = (is_calculated or _has_figures(cells, first, column)) and role is not Role.NAME
-        marks = {
-            ", filtered": column in source.columns.sheet.where,
-            ", not saved": fate in (Fate.LEFT_OUT, Fate.CODES, Fate.IDS),
-            ", kept": column in source.columns.sheet.kept,
-        }
-        note = f"{role.label}{''.join(mark for mark, holds in marks.items() if holds)} ▾"
-        about = [
-            cells.title(column),
-            formulas.shown(cells, column) if is_calculated else "",
-            f"Role: {role.label}. Click to set the role, sort, filter, hide or freeze.",
-            _SAVED.get(fate, ""),
-        ]
         by, direction = arrangement.sorted_by or (None, 0)
-        return Heading(cells.title(column), "\n".join(filter(None, about)), figures, note, direction * (by == column))
+        roles_held = {*read.roles.columns.values(), *read.roles.groupings, *(source.metric_columns or ())}
+
+        def heading(column: int) -> Heading:
+            role = (column in roles_held and source.role_of(column)) or Role.IGNORE
+            fate, title = self.fates.get(column, Fate.WHOLE), grid.title(column)
+            formula = formulas.shown(cells, column) if column in cells.formulas else ""
+            figures = role is not Role.NAME and (bool(formula) or _has_figures(cells, first, column))
+            marks = column in read.sheet.where, fate in _UNSAVED, column in read.sheet.kept
+            note = ", ".join([role.label, *compress(("filtered", "not saved", "kept"), marks)])
+            about = title, formula, f"Role: {role.label}. {_CLICK}", _SAVED.get(fate)
+            return Heading(title, "\n".join(filter(None, about)), figures, f"{note} ▾", direction * (by == column))
+
+        return [(column not in unsettled and known.get(column)) or heading(column) for column in columns]
 
     @property
     def _reading(self) -> Interpretation | None:

@@ -1,6 +1,7 @@
 """Copying cells out."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain, islice
 
 import numpy as np
 from PySide6.QtCore import QByteArray, QMimeData
@@ -17,7 +18,7 @@ from percorrect.ui.state.jobs import Lane
 # More cells than this go as plain text only.
 _MOST_HTML = 200_000
 # Cells are written this many at a time, so that the window gets its turn and Cancel is heard.
-_PIECE = 200_000
+_PIECE, _HTML_ROWS = 200_000, 1_000
 
 
 def copy_selection(view: EditableView, lane: Lane) -> None:
@@ -64,18 +65,20 @@ def copy(
     size = rows * len(columns)
 
     def flavours() -> dict[str, QByteArray]:
-        text, kept = QByteArray(), list[list[str]]()
+        text, page, kept = QByteArray(), QByteArray(), []
         for piece in pieces:
             progress.report("Copying")
-            found = piece()
-            lines = written.tab_separated(found)
+            lines = written.tab_separated(found := piece())
             text.append(lines.removesuffix(b"\n") if size == 1 else lines)
-            if size <= _MOST_HTML:
-                kept += map(list, zip(*(own.texts() for own in found), strict=True))
+            kept += [found] if size <= _MOST_HTML else []
         if size > _MOST_HTML:
             return {"text/plain": text}
-        html = written.html_table(kept, header=header, text_columns=worded)
-        return {"text/plain": text, "text/html": QByteArray(html.encode(errors="replace"))}
+        cells = chain.from_iterable(zip(*(own.texts() for own in found), strict=True) for found in kept)
+        markup = written.html_table(cells, header=header, text_columns=worded)
+        while part := "".join(islice(markup, _HTML_ROWS)):
+            progress.report("Copying")
+            page.append(part.encode(errors="replace"))
+        return {"text/plain": text, "text/html": page}
 
     def offer(content: dict[str, QByteArray]) -> None:
         mime = QMimeData()

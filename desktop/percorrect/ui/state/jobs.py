@@ -93,12 +93,16 @@ class Lane(QObject):
             thread.start()
 
     def _run(self, job: object, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
-        told = 0.0
+        told = rested = 0.0
 
         def listen(step: str) -> None:
-            nonlocal told
+            nonlocal told, rested
             if self._job is not job:
                 raise progress.Cancelled
+            if time.monotonic() - rested > 0.02:
+                # A job that lets go of the interpreter often, but only briefly, is never made to hand it over.
+                time.sleep(0.0002)
+                rested = time.monotonic()
             if time.monotonic() - told > 0.1:
                 told = time.monotonic()
                 self._arrived.emit(job, partial(self.stepped.emit, step))
