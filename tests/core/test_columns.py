@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from percorrect.core import arrays, pieces, table
+from percorrect.core.reasons import Reason, Why
 from percorrect.core.table import Column
 
 TEXTS = st.sampled_from(["", "1", "2.5", "a", "a,b", " é ", "secret"])
@@ -79,3 +80,9 @@ def test_the_rows_of_a_long_mask(unset):
 
 def test_only_none_is_not_given():
     assert arrays.is_given(table.texts([None, "", 0, None, ()])[::-1]).tolist() == [True, False, True, True, False]
+
+
+def test_reasons_about_different_cells_do_not_share_a_hash():
+    """If they did, a column of unreadable cells would take the square of its length to word."""
+    reasons = [Reason(Why.BAD_CELL, problem=Reason(Why.NOT_A_NUMBER, cell=f"ask {n}")) for n in [*range(100), 0]]
+    assert len(set(map(hash, reasons))) == len(set(reasons)) == 100

@@ -214,9 +214,7 @@ def _is_edition(word: str, parts: _Parts) -> bool:
 
 def is_setting_word(word: str) -> bool:
     """Whether a word is known to say how a model was run."""
-    known = vocabulary()
-    lists = (known.efforts, known.thinking, known.fillers, known.other_settings)
-    return any(word in words for words in lists) or bool(_BUDGET.fullmatch(word))
+    return word in vocabulary().setting_words or bool(_BUDGET.fullmatch(word))
 
 
 def _settings_of(words: list[str]) -> set[str]:
@@ -305,7 +303,7 @@ def _in_usual_order(words: list[str], families: list[str]) -> list[str]:
     if sum(bool(_VERSION.fullmatch(word)) and word[0].isdigit() for word in words) > 1:
         return words
 
-    leading_family = next((family for family in known.families if family in families), "") if families else ""
+    leading_family = min(known.family_order.keys() & families, key=known.family_order.__getitem__, default="")
 
     def position(word: str) -> tuple[int, str]:
         if word == leading_family:

@@ -70,6 +70,7 @@ class Vocabulary:
         self.thinking = _phrases(settings["thinking"])
         self.fillers = _phrases(settings["fillers"])
         self.other_settings = _phrases(settings["others"])
+        self.setting_words = self.efforts | self.thinking | self.fillers | self.other_settings
         self.blank = _phrases(settings["blank"])
         self.quantised = re.compile(rf"(?<![a-z0-9])(?:{settings['quantised']})(?![a-z0-9])")
 
@@ -93,6 +94,7 @@ class Vocabulary:
             for weights in ("open", "closed")
             for word in facts.get(weights, ())
         }
+        self.family_order = {word: place for place, word in enumerate(self.families)}
         self.vendors = _by_every_name(vendors)
         self.ordinary = _phrases(name for facts in vendors.values() for name in facts.get("ordinary", ()))
         self.vendor_as_host: dict[str, str] = {

@@ -1,7 +1,7 @@
 """Why a cell cannot be used or a model is not ranked. `report/wording.py` puts these into words."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Any
 
@@ -63,11 +63,15 @@ class Reason:
     """A code, and the details that its sentence needs."""
 
     why: Why
-    details: Mapping[str, Any] = field(hash=False)
+    details: Mapping[str, Any]
 
     def __init__(self, why: Why, /, **details: object) -> None:
         object.__setattr__(self, "why", why)
         object.__setattr__(self, "details", details)
+
+    def __hash__(self) -> int:
+        """With the texts among the details, since every cell of a column can have a reason of its own."""
+        return hash((self.why, frozenset(own for own in self.details.values() if isinstance(own, str | Reason))))
 
 
 # A Reason or None for each row.
