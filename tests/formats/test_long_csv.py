@@ -1,6 +1,7 @@
 import csv
 import hashlib
 import io
+import unicodedata
 
 import pytest
 from hypothesis import given, settings
@@ -75,3 +76,9 @@ def test_a_stray_quotation_mark_among_cells_of_several_lines(monkeypatch, piece)
 def test_most_lines_can_be_inside_cells():
     text = "Model,Score,Answer\n" + "".join(f'm{n},{n},"one\ntwo\nthree\nfour"\n' for n in range(400))
     assert formats.read_text(text)[0].columns[2].texts() == ["one\ntwo\nthree\nfour"] * 400
+
+
+def test_a_prompt_with_loose_accents_has_one_spelling_throughout(short_pieces):
+    prompt = "Résume ce texte. " * 40
+    rows = "".join(f"m{n},{n},{unicodedata.normalize('NFD', prompt)}\n" for n in range(230))
+    assert set(formats.read_text(f"Model,Score,Prompt\n{rows}")[0].columns[2].texts()) == {prompt.strip()}

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate, groupby, pairwise
 from typing import Any, TypeVar, cast
 
@@ -288,7 +288,8 @@ class Column:
         """Up to 200 filled cells, spread over the column."""
         size = int(np.count_nonzero(self.filled))
         places = np.unique(np.random.default_rng(0).integers(size, size=200)) if size > 200 else np.arange(size)
-        return self.take(places if size == len(self) else np.flatnonzero(self.filled)[places]).texts()
+        rows = places if size == len(self) else np.flatnonzero(self.filled)[places]
+        return self.take(rows).texts() if len(self.pieces) == 1 else list(map(self.__getitem__, rows.tolist()))
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Work that depends only on this column, done once and dropped with it."""
@@ -311,6 +312,7 @@ def _is_same(one: object, other: object) -> bool:
     return one == other
 
 
+@lru_cache(32)
 def scalar(text: str) -> pa.Scalar:
     """A text as an argument of Arrow's functions. Arrow itself imports pandas to make one."""
     return Column.of([text]).array[0]

@@ -94,25 +94,25 @@ class _Grid:
 
     def _rows(self, pieces: Iterator[bytes], least: int | None = None) -> tuple[list[list[str]], bytes]:
         """So many rows, or else those up to one that ends a piece; and the rest of the last piece that was begun."""
-        text, position, quotes, is_over = "", 0, 0, False
+        piece, position, quotes, is_over = b"", 0, 0, False
 
         def lines() -> Iterator[str]:
-            nonlocal text, position, quotes, is_over
+            nonlocal piece, position, quotes, is_over
             for piece in pieces:
-                text, quotes = decoded(piece), quotes + count_marks(piece)
-                for line in _LINE.finditer(text):
-                    position, self.ends_with_a_line = line.end(), line[0][-1] in "\r\n"
-                    yield line[0]
+                quotes += count_marks(piece)
+                for line in re.finditer(_LINE.pattern.encode(), piece):
+                    position, self.ends_with_a_line = line.end(), line[0][-1] in b"\r\n"
+                    yield decoded(line[0])
             is_over = True
 
         rows = []
         for row in _reader(lines(), self._separator):
             rows.append(row)
-            if len(rows) == least or (least is None and position == len(text)):
+            if len(rows) == least or (least is None and position == len(piece)):
                 break
         if is_over and rows and rows[-1] and re.search(r"[\r\n].", rows[-1][-1]) and quotes % 2:
             raise InputError(f"Row {self._size + len(rows):,} opens a quotation mark that is never closed.")
-        return rows, text[position:].encode()
+        return rows, piece[position:]
 
     def _add_rows(self, rows: list[list[str]]) -> None:
         self._add(layout.columns_of(rows), layout.widths_of(rows))

@@ -108,6 +108,8 @@ def _table(piece: bytes, texts: list[pa.Field], transcripts: set[str]) -> Table:
 
 def _cells(values: pa.ChunkedArray) -> Column:
     """With a list's items joined."""
+    if pa.types.is_primitive(values.type):
+        return arrow_tables.as_text(values)
     if pa.types.is_list(values.type):
         items = pc.list_flatten(values)
         if items.null_count or pa.types.is_timestamp(items.type) or pa.types.is_floating(items.type):

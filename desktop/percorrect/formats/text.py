@@ -3,11 +3,14 @@
 import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
+from typing import cast
 
 import numpy as np
+import pyarrow.compute as pc
 
 from percorrect.core import limits
 from percorrect.core.content import Content
+from percorrect.core.pieces import Piece, to_arrow
 from percorrect.core.table import Column
 from percorrect.formats import colours, decoding
 
@@ -48,17 +51,28 @@ class Text:
         block = next(blocks, b"").removeprefix(b"\xef\xbb\xbf")
         for following in blocks:
             if end := _last_end(block, sum(map(count_marks, held)) if quoted else None):
-                yield colours.removed_from_bytes(b"".join([*held, memoryview(block)[:end]]))
+                yield self._cleaned(b"".join([*held, memoryview(block)[:end]]))
                 held.clear()
             held.append(block[end:])
             block = following
-        yield colours.removed_from_bytes(b"".join([*held, block]))
+        yield self._cleaned(b"".join([*held, block]))
 
-    @cached_property
+    def _cleaned(self, piece: bytes) -> bytes:
+        """If accents were joined at the start, they are throughout, so that a prompt has one spelling as an id too."""
+        piece = colours.removed_from_bytes(piece)
+        return piece if self._first_block[1] else decoded(piece).encode()
+
+    @property
     def start(self) -> str:
         """The first megabyte or so."""
-        first = next(decoding.as_utf8(self._content, self._encoding, limits.MEGABYTE), b"")
-        return decoded(colours.removed_from_bytes(first)).removeprefix("\ufeff")
+        return self._first_block[0]
+
+    @cached_property
+    def _first_block(self) -> tuple[str, bool]:
+        """Its text, and whether that had its accents joined already."""
+        first = colours.removed_from_bytes(next(decoding.as_utf8(self._content, self._encoding, limits.MEGABYTE), b""))
+        text = decoded(first)
+        return text.removeprefix("\ufeff"), text == first.decode(errors="replace")
 
     @cached_property
     def whole(self) -> str:
@@ -72,10 +86,15 @@ def decoded(piece: bytes) -> str:
 
 
 def composed(column: Column) -> Column:
-    """The same for cells that Arrow has read. Paragraphs are left alone, as nothing is matched by them."""
-    texts = column.pooled()
-    short = texts.take(np.flatnonzero(texts.measure("binary_length") <= _LONGEST_LABEL))
-    accented = short.take(np.flatnonzero(~short.test("string_is_ascii")))
-    if all(unicodedata.is_normalized("NFC", text) for text in accented.texts()):
+    """The same for cells that Arrow has read. Paragraphs would take too long to check."""
+    if all(unicodedata.is_normalized("NFC", text) for piece in column.pieces for text in _accented_labels(piece)):
         return column
     return Column.of(unicodedata.normalize("NFC", text) for text in column.texts())
+
+
+def _accented_labels(piece: Piece) -> list[str]:
+    short = np.flatnonzero(np.diff(piece.utf8()[1]) <= _LONGEST_LABEL)
+    labels = piece.texts if len(short) == len(piece.texts) else piece.texts.take(to_arrow(short))
+    if Piece(labels).utf8()[0].max(initial=0) < 128:
+        return []
+    return cast(list[str], labels.filter(pc.invert(pc.string_is_ascii(labels))).to_pylist())
