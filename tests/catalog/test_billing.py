@@ -217,7 +217,7 @@ def billed_for_gpt(report):
 def test_sums_are_asked_about_where_the_higher_price_changes_the_leader(log, lower, higher):
     report = read(log)
     (question,) = questions(report)
-    assert question.startswith("“long requests, at the higher price” could be how the log was billed instead")
+    assert "does not show how long its requests were. Long ones would put" in question
     assert billed_for_gpt(confirm(report)) == pytest.approx(lower)
     assert billed_for_gpt(choose(report, Topic.REQUESTS, "long requests, at the higher price")) == pytest.approx(higher)
 

@@ -247,7 +247,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     add("--common-tasks", action=argparse.BooleanOptionalAction, help="keep only the tasks that every model ran")
     add("--price", type=_price, action="append", default=[], metavar="NAME=IN,OUT[,CACHED]", help="per million tokens")
     add("--reprice", action=argparse.BooleanOptionalAction, help="price all tokens at today's list prices")
-    add("--requests", choices=["short", "long"], help="what a row's requests were, where long ones cost more")
+    add("--requests", choices=["short", "long"], help="which price to use where a log hides its requests' sizes")
     add("--chain", action="append", default=[], metavar="'A>B'", help="add “try A, and on failure B” as a candidate")
     add("--find-chains", action="store_true", help="add the chains that improve the frontier")
     add("--check-cost", type=_money, metavar="X", help="what a chain's check for failure costs (default 0)")

@@ -22,8 +22,11 @@ def unit_phrase(unit: str) -> str:
 
 
 def sentence(notice: Notice, currency: str = "USD") -> str:
-    """What a notice says."""
-    return _Writer(currency).format(message("notices", notice.code), **notice.details)
+    """What a notice says. A topic may have its own words in place of the usual ones."""
+    words = message("notices", notice.code)
+    if isinstance(words, dict):
+        words = words.get(notice.details["topic"], words["usual"])
+    return _Writer(currency).format(words, **notice.details)
 
 
 def because(reason: Reason | None) -> str:
