@@ -49,6 +49,13 @@ def test_what_changed_is_told():
     assert "heron" in changes.summary(found)
 
 
+def test_new_models_are_listed_best_first_with_their_places():
+    report, found = update(read(OLD, *WORK).document, NEW + "$0,skua,95%,x\n$0.10,swift,60%,x\n")
+    new = [text for kind, text in changes.details(found, report) if kind == "New"]
+    assert new[:2] == ["swift, ranked 1, 60% on “Hits”", "tern, ranked 3, 80% on “Hits”"]
+    assert new[2].startswith("skua, not ranked: ")
+
+
 @pytest.mark.parametrize(
     ("cell", "name", "figures", "told"),
     [

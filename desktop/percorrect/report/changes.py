@@ -4,6 +4,7 @@ import math
 
 from percorrect.core.figures import count, listing, percent, shorten
 from percorrect.edits.changes import Changed, Changes
+from percorrect.report import verdict
 from percorrect.report.method import Entry
 from percorrect.report.report import Report
 
@@ -32,11 +33,23 @@ def details(changes: Changes, report: Report) -> list[Entry]:
 
     return [
         *(("Not carried over", report.say(notice)) for notice in changes.left_behind),
-        *(("New", name) for name in changes.added),
+        *(("New", f"{report.candidates.names[row]}, {_standing(report, row)}") for row in _best_first(changes, report)),
         *(("Gone", name) for name in changes.removed),
         *(("Repriced", step(own)) for own in changes.changed if own.field != "success_rate"),
         *(("Rescored", step(own)) for own in changes.changed if own.field == "success_rate"),
     ]
+
+
+def _best_first(changes: Changes, report: Report) -> list[int]:
+    added = set(changes.added)
+    rows = [row for row, name in enumerate(report.candidates.names.tolist()) if name in added]
+    return [rows[place] for place in report.ranking.rank[rows].argsort(kind="stable")]
+
+
+def _standing(report: Report, row: int) -> str:
+    if not report.field.is_ranked[row]:
+        return f"not ranked: {report.reasons[row]}"
+    return f"ranked {report.ranking.rank[row]:,.0f}, {verdict.accuracy(report, row)}"
 
 
 def _leader(changes: Changes) -> str:

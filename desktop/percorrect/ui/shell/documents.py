@@ -220,7 +220,8 @@ class Documents(QObject):
             report = self._store.report
 
             def listed() -> None:
-                prompts.show_list(self._window, "What changed", changes.details(found, report))
+                entries = [("In short", changes.summary(found)), *changes.details(found, report)]
+                prompts.show_list(self._window, "What changed", entries)
 
             self._banner.offer(changes.summary(found), ("Show what changed", listed), lasting=True)
 
