@@ -353,6 +353,13 @@ def test_the_tasks_sheet_lists_failures_without_touching_the_ranking(log, qtmode
     assert log.store.document is document
 
 
+def test_the_failures_first_listed_are_the_leaders(log):
+    choice = log.sheets.task_choice
+    log.press("Ctrl+3")
+    choice.kind.activated.emit(choice.kind.findText("Failed by"))
+    assert choice.models[0].currentText() == log.ranked[0] == "small"
+
+
 def test_a_task_s_cell_leads_to_its_rows_where_they_can_be_corrected(log):
     log.press("Ctrl+3")
     log.click_header("small")

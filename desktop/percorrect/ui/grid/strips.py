@@ -58,8 +58,11 @@ class TaskChoice(Strip):
         self.line.addWidget(self.count)
 
     def choose(self, show: Show, model: int | None = None) -> None:
-        """List other tasks, perhaps about another model."""
+        """List other tasks, perhaps about another model. Failures are the leader's at first."""
         first, second = self._model.pair
+        if model is None and self._model.show is Show.ALL and (tasks := self._model.tasks):
+            leader = self._model.report.ranking.leader
+            model = leader if show is Show.FAILED and leader in tasks.models else None
         if model is not None:
             first, second = model, first if model == second else second
         self._list(show, (first, second))
