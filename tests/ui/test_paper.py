@@ -24,6 +24,14 @@ def give_words(app):
     app.settle()
 
 
+def test_the_title_can_be_typed_at_once(app):
+    app.window.commands["cover"].trigger()
+    dialog = app.window.findChild(CoverDialog)
+    app.qtbot.waitUntil(dialog.isActiveWindow)
+    app.type("Support\n")
+    assert app.store.document.cover.title == "Support"
+
+
 def test_the_buyers_words_are_one_step_and_are_saved(app, tmp_path):
     give_words(app)
     store, said = (

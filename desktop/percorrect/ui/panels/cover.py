@@ -40,6 +40,7 @@ class CoverDialog(QDialog):
         layout.addWidget(scroller)
         layout.addWidget(prompts.ok_and_cancel(self, self._keep))
         self.setMinimumWidth(480)
+        self.title.setFocus()
 
     def _box(self, name: str, text: str, usual: str) -> QLineEdit:
         box = QLineEdit(text, placeholderText=usual)
