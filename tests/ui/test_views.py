@@ -7,7 +7,15 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLineEdit, QSlider, QTextBrowser
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QSlider,
+    QStyleOptionComboBox,
+    QTextBrowser,
+)
 
 from driver import LEFT, NO_KEY
 from percorrect.core.model_id import ModelName
@@ -15,6 +23,7 @@ from percorrect.loading.samples import samples
 from percorrect.ui.charts import panel, winners
 from percorrect.ui.controls import theme
 from percorrect.ui.controls.fields import NumberBox
+from percorrect.ui.panels.slider import band_label
 
 TOKENS = "model\ttask_id\tpassed\tinput_tokens\toutput_tokens\n"
 TOKENS += "homemade\t1\ttrue\t1000000\t500000\nhomemade\t2\tfalse\t0\t500000\n"
@@ -256,3 +265,26 @@ def test_a_log_pasted_over_a_board_shows_its_tasks_tab(app):
     tabs = app.sheets.tabs
     assert not tabs.tabRect(2).isEmpty()
     assert tabs.rect().contains(tabs.tabRect(2))
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("DeepSeek-V3.2-Exp (Chat)", "V3.2-Exp (Chat)"),
+        ("openrouter/openai/gpt-5", "gpt-5"),
+        ("Terminus 2 + gpt-5 (low)", "gpt-5 (low)"),
+        ("gemini-2.5-pro-preview-06-05 (32k think)", "gemini-2.5…"),
+    ],
+)
+def test_a_narrow_band_still_names_a_model(app, name, shown):
+    metrics = app.top.slider.fontMetrics()
+    assert band_label(name, metrics, metrics.horizontalAdvance(shown) + 2) == shown
+
+
+def test_a_long_choice_is_cut_with_an_ellipsis(app):
+    picker, option = app.top.basis, QStyleOptionComboBox()
+    picker.initStyleOption(option)
+    assert option.currentText == "cost per correct answer"
+    picker.show_options([("claude-3-7-sonnet-20250219 (no thinking)", "task")], "task")
+    picker.initStyleOption(option)
+    assert "…" in option.currentText

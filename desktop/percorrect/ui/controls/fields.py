@@ -5,12 +5,12 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QToolTip
+from PySide6.QtWidgets import QComboBox, QStyle, QStyleOptionComboBox, QToolTip
 
 from percorrect.core.errors import InputError
 from percorrect.core.figures import shorten
 from percorrect.edits.typed import typed_number
-from percorrect.ui.controls.widgets import TextBox, tip
+from percorrect.ui.controls.widgets import TextBox, fit_name, tip
 
 T = TypeVar("T")
 
@@ -90,6 +90,13 @@ class Picker(QComboBox, Generic[T]):
             self.clear()
             self.addItems([shorten(title, 40) for title, _ in options])
         self.setCurrentIndex(next((place for place, (_, value) in enumerate(options) if value == current), -1))
+
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        """Qt would cut a long choice in the middle of a letter."""
+        super().initStyleOption(option)
+        control, part = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(control, option, part, self).width()
+        option.currentText = fit_name(option.currentText, self.fontMetrics(), room)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling past a setting must not change it."""

@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtGui import QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QSlider, QToolTip
 
 from percorrect.economics.frontier import Band
@@ -141,8 +141,13 @@ class BandSlider(QSlider):
             painter.fillRect(area, colours[band.winner])
             if area.width() > 44:
                 painter.setPen(theme.ink_on(colours[band.winner]))
-                name = self.report.name(band.winner)
-                # As many whole words from the end as fit. The tooltip has the rest.
-                tails = (name[word.start() :] for word in re.finditer(r"(?<![^ /-])[^ /-]", name))
-                fitting = (tail for tail in tails if metrics.horizontalAdvance(tail) <= area.width() - 6)
-                painter.drawText(area.adjusted(0, 0, 0, -2), centred, next(fitting, ""))
+                name = band_label(self.report.name(band.winner), metrics, round(area.width()) - 6)
+                painter.drawText(area.adjusted(0, 0, 0, -2), centred, name)
+
+
+def band_label(name: str, metrics: QFontMetrics, room: int) -> str:
+    """A name without its host, agent or maker if it then fits, or else cut short. The tooltip has all of it."""
+    model = re.sub(r"^[^(]*(/| \+ )", "", name)
+    without_maker = re.sub(r"^[^\W\d]+[ -](?=[^\W\d])", "", model)
+    fitting = (own for own in (name, model, without_maker) if metrics.horizontalAdvance(own) <= room)
+    return next(fitting, metrics.elidedText(model, Qt.TextElideMode.ElideRight, room))
