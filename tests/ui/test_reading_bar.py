@@ -89,6 +89,25 @@ def test_reporting_in_another_currency(empty):
     assert empty.cells("Cost per correct")[0] == "€0.833"
 
 
+def test_the_currency_is_among_the_terms_and_its_menu_says_what_a_code_does(empty):
+    empty.paste(VENDORS)
+    empty.enter(empty.top.amount, "5")
+    empty.click_part("USD")
+    assert "Report in" in [own.text() for own in QApplication.activePopupWidget().actions() if not own.isSeparator()]
+    QApplication.activePopupWidget().close()
+    empty.click_part("Your terms", "EUR")
+    empty.answer("0.92")
+    assert empty.top.amount.text() == "€4.60"
+
+
+def test_todays_model_is_found_however_it_is_spelt(empty):
+    empty.paste(VENDORS.replace("sonnet-4", "3-7-sonnet"))
+    empty.click_part("Your terms", "Choose…")
+    empty.qtbot.waitUntil(lambda: QApplication.focusWidget().window() is not empty.window)
+    empty.type("Sonnet 3.7\n")
+    assert "today: claude-3-7-sonnet" in empty.parts()
+
+
 def test_a_newer_board_updates_the_work(empty):
     empty.paste(VENDORS)
     empty.context_menu("DeepSeek R1")

@@ -81,7 +81,7 @@ def ask_number(parent: QWidget, title: str, question: str, accept: Callable[[flo
 
 
 def ask_choice(parent: QWidget, title: str, names: Sequence[str], accept: Callable[[int], object]) -> None:
-    """Ask for one of many names, found by typing a part of it."""
+    """Ask for one of many names, found by typing parts of it, in any order and with any separators."""
     dialog = QDialog(parent)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle(title)
@@ -91,10 +91,12 @@ def ask_choice(parent: QWidget, title: str, names: Sequence[str], accept: Callab
     choices.setAccessibleName(title)
     shown: list[int] = []
     folded = [name.casefold() for name in names]
+    searched = [_hyphenated(name) for name in folded]
 
     def narrow(text: str) -> None:
         wanted = text.strip().casefold()
-        found = [index for index, name in enumerate(folded) if wanted in name]
+        parts = [_hyphenated(part) for part in wanted.split()]
+        found = [index for index, name in enumerate(searched) if all(part in name for part in parts)]
         # Enter takes the first, so a name that was typed in full must come before those that only hold it.
         found.sort(key=lambda index: (folded[index] != wanted, not folded[index].startswith(wanted)))
         shown[:] = found[:_MOST_CHOICES]
@@ -120,6 +122,10 @@ def ask_choice(parent: QWidget, title: str, names: Sequence[str], accept: Callab
         layout.addWidget(widget)
     dialog.resize(460, 420)
     dialog.open()
+
+
+def _hyphenated(text: str) -> str:
+    return text.replace(".", "-").replace("_", "-").replace(" ", "-")
 
 
 def ok_and_cancel(dialog: QDialog, finish: Callable[[], object]) -> QDialogButtonBox:

@@ -46,6 +46,12 @@ def add_item(menu: QMenu, text: str, run: Callable[[], object], checked: bool | 
     return action
 
 
+def add_heading(menu: QMenu, text: str) -> None:
+    """A title over the next items. Under a style sheet, `QMenu.addSection` shows only a line."""
+    menu.addSeparator()
+    add_item(menu, text, lambda: None).setEnabled(False)
+
+
 class StaysOpen(QObject):
     """Lets several of a menu's items be ticked in one visit."""
 

@@ -20,7 +20,7 @@ from percorrect.edits.typed import typed_number
 from percorrect.interpret.source import Interpretation
 from percorrect.report import columns, prices
 from percorrect.ui.controls import prompts
-from percorrect.ui.controls.widgets import add_item
+from percorrect.ui.controls.widgets import add_heading, add_item
 from percorrect.ui.grid.filtering import ask_filter
 from percorrect.ui.grid.ranking_model import RankingModel
 from percorrect.ui.state.store import Store
@@ -88,7 +88,7 @@ def add_filters(menu: QMenu, store: Store, parent: QWidget) -> None:
     sources = store.report.sources
     for source in sources:
         if len(sources) > 1:
-            menu.addSection(source.source.name.replace("&", "&&"))
+            add_heading(menu, source.source.name)
         for column in list(source.columns.grid.titles)[:60]:
             ask = partial(ask_filter, parent, store, source, column)
             add_item(menu, f"{source.columns.grid.title(column)}…", ask, column in source.columns.sheet.where)

@@ -52,10 +52,8 @@ class ReadingBar(QFrame):
         super().__init__()
         self.setObjectName("reading")
         self._store = store
-        self.menus, self.terms = (
-            ReadingMenus(store, self, self.pointed.emit, self.view_wanted.emit),
-            TermsMenus(store, self),
-        )
+        self.menus = ReadingMenus(store, self, self.pointed.emit, self.view_wanted.emit)
+        self.terms = TermsMenus(store, self, self.menus.currency)
         self._shown: object = None
         self._words: list[object] = []
         self._fold = _FULL
@@ -171,7 +169,7 @@ class ReadingBar(QFrame):
             return
         parts = list(self.terms.parts())
         folded = f" ({len(parts)})" if parts and fold >= _ALL_FOLDED else ""
-        about = "Vendors, discounts, a minimum success rate and today's model."
+        about = "Vendors, discounts, a minimum success rate, today's model and the currency."
         yield _Part("quiet", f"Your terms{folded}", self.terms.everything, about)
         if fold < _ALL_FOLDED:
             yield from (_Part("pill", text, fill, text) for text, fill in parts)

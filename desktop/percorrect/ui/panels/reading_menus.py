@@ -16,7 +16,7 @@ from percorrect.edits.typed import checked_tokens
 from percorrect.interpret.readings import Answer, Entry, Option, Reading, Topic
 from percorrect.report import readings, wording
 from percorrect.ui.controls import prompts
-from percorrect.ui.controls.widgets import add_item
+from percorrect.ui.controls.widgets import add_heading, add_item
 from percorrect.ui.panels import money
 from percorrect.ui.state.store import Store
 
@@ -47,7 +47,8 @@ class ReadingMenus:
         if reading.topic is Topic.TOKENS:
             self.tokens(menu)
             options = [option for option in reading.options if option.kind is not Answer.TOKENS]
-            menu.addSection("Or the cost is in") if options else None
+            if options:
+                add_heading(menu, "Or the cost is in")
         else:
             options = list(reading.options)
         for option in options:
@@ -82,9 +83,7 @@ class ReadingMenus:
                 if reading.source == source and (reading.options or reading.entry)
             ]
             if len(report.sources) > 1 and (own or source is not None):
-                menu.addSection(
-                    "All sources" if source is None else shorten(report.catalog.labels[source]).replace("&", "&&")
-                )
+                add_heading(menu, "All sources" if source is None else report.catalog.labels[source])
             for reading in own:
                 said = f": {shorten(readings.chosen(report, reading), 40)}" if reading.taken else ""
                 self._submenu(menu, f"{readings.title(reading)}{said}", partial(self.one, reading))
@@ -94,7 +93,6 @@ class ReadingMenus:
                     "Remove this source",
                     partial(self._store.change, "Remove source", partial(Document.without_source, source=source)),
                 )
-        self._submenu(menu, f"Currency: {report.currency}", self.currency)
 
     def tokens(self, menu: QMenu) -> None:
         """Plain presets for the tokens of a task, and a way to type others."""
@@ -113,7 +111,7 @@ class ReadingMenus:
             if reading.topic in (Topic.CURRENCY, Topic.EXCHANGE):
                 about = f"{readings.title(reading)}: {readings.chosen(report, reading)}"
                 self._submenu(menu, about, partial(self.one, reading))
-        menu.addSection("Report in")
+        add_heading(menu, "Report in")
         for code in dict.fromkeys([report.currency, *report.document.terms.exchange, *CODES[:5]]):
             add_item(menu, code, partial(money.report_in, self._parent, self._store, code), code == report.currency)
         others = menu.addMenu("Another")
@@ -130,8 +128,12 @@ class ReadingMenus:
 
     def _submenu(self, menu: QMenu, title: str, fill: Callable[[QMenu], object]) -> None:
         submenu = menu.addMenu(title.replace("&", "&&"))
-        submenu.aboutToShow.connect(submenu.clear)
-        submenu.aboutToShow.connect(partial(fill, submenu))
+
+        def refill() -> None:
+            submenu.clear()
+            fill(submenu)
+
+        submenu.aboutToShow.connect(refill)
 
     def _highlight(self, menu: QMenu, source: int | None, column: object) -> None:
         if source is not None and isinstance(column, int):

@@ -23,8 +23,8 @@ Part = tuple[str, Callable[[QMenu], None]]
 class TermsMenus:
     """Fills menus from the store's report."""
 
-    def __init__(self, store: Store, parent: QWidget) -> None:
-        self._store, self._parent = store, parent
+    def __init__(self, store: Store, parent: QWidget, currency: Callable[[QMenu], None]) -> None:
+        self._store, self._parent, self._currency = store, parent, currency
 
     def parts(self) -> Iterator[Part]:
         """What is in force, in a few words each."""
@@ -64,6 +64,7 @@ class TermsMenus:
             "Minimum success rate": self._minimum,
             "Today's model": self._baseline,
             "Single models": self._models,
+            "Currency": self._currency,
         }
         for title, fill in kinds.items():
             fill(menu.addMenu(title))

@@ -105,7 +105,7 @@ class Top(QFrame):
         self.questions.setVisible(bool(report.questions))
         self.questions.setText(readings.under_headline(report))
         text = "" if amount is None else report.round_money(amount) if amount % 1 else report.money(amount)
-        is_exact = amount is None or read_amount(text) == amount
+        is_exact = amount is None or plain(read_amount(text) or 0) == plain(amount)
         self.amount.show_text(text if is_exact else symbol(report.currency) + plain(amount or 0))
         self.amount.beckon(amount is None and report.priced)
         is_counted = bool(volume) or report.document.has_plan
