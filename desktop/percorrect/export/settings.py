@@ -79,7 +79,9 @@ def settings(report: Report) -> list[Setting]:
         Setting(Name.MIN_RATE, "Minimum correct", Kind.PERCENT, floor, SHARE, bool(floor)),
         Setting(Name.TOKENS_IN, "Tokens in, a task", Kind.COUNT, tokens.input if tokens else None, AMOUNT, estimates),
         Setting(
-            Name.TOKENS_CACHED, "Of those, cached", Kind.COUNT, tokens.cached if tokens else None, AMOUNT, estimates
+            Name.TOKENS_CACHED, "Cached tokens in", Kind.COUNT, tokens.cached if tokens else None, AMOUNT, estimates
         ),
-        Setting(Name.TOKENS_OUT, "Tokens out", Kind.COUNT, tokens.output if tokens else None, AMOUNT, estimates),
+        Setting(
+            Name.TOKENS_OUT, "Tokens out, a task", Kind.COUNT, tokens.output if tokens else None, AMOUNT, estimates
+        ),
     ]

@@ -345,7 +345,7 @@ COLUMNS = (
     ),
     Output(
         "monthly_cost",
-        "Monthly cost",
+        "Monthly cost, all-in",
         Kind.MONEY,
         "The all-in cost at your monthly volume.",
         lambda r: r.ranking.monthly_cost,
@@ -379,7 +379,7 @@ COLUMNS = (
     ),
     Output(
         "yearly_cost",
-        "Yearly cost",
+        "Yearly cost, all-in",
         Kind.MONEY,
         "Twelve times the monthly cost.",
         lambda r: r.ranking.monthly_cost * 12,
@@ -421,7 +421,7 @@ COLUMNS = (
     ),
     Output(
         "yearly_saving",
-        "Yearly saving",
+        "Yearly saving, all-in",
         Kind.MONEY,
         "Twelve times the monthly saving.",
         lambda r: r.ranking.monthly_saving * 12,

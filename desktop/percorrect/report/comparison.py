@@ -15,7 +15,8 @@ def between(report: Report, one: int, other: int) -> str:
     fewer = round(volume * (ranking.lines.slope[low] - ranking.lines.slope[high]), 0 if volume > 500 else 1)
     extra = volume * (ranking.lines.start[high] - ranking.lines.start[low])
     wrong = f"{fewer:,.10g} fewer wrong answer{'' if fewer == 1 else 's'} than" if fewer else "as many wrong answers as"
-    text = f"For {count(volume, report.per)}, {report.name(high)} gives {wrong} {report.name(low)}"
+    period = " a month" if report.assumptions.volume else ""
+    text = f"For {count(volume, report.per)}{period}, {report.name(high)} gives {wrong} {report.name(low)}"
     gap = f" The gap in accuracy is {sureness.accuracy_gap(report, high, low)}." if fewer else ""
     if not report.priced:
         return f"{text}.{gap}"

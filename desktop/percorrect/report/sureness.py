@@ -39,11 +39,12 @@ def chance(report: Report) -> str:
         return ""
     chances = _chances(report)
     if math.isnan(own := chances[order[0]]):
-        return "How sure this is cannot be told without a task count or an error bar for every model."
+        return "Whether the lead is real cannot be told without a task count or an error bar for every model."
     if not is_close(report):
         return f"The chance that it is truly the best buy is {'over 99%' if own > 0.99 else percent(own, 0)}."
     rival = int(order[1:][np.argmax(chances[order[1:]])])
-    return f"Too close to call against {report.name(rival)}: {percent(own, 0)} to {percent(chances[rival], 0)}."
+    both = f"{percent(own, 0)} and {percent(chances[rival], 0)}"
+    return f"Too close to call against {report.name(rival)}: chances of {both}."
 
 
 def _chances(report: Report) -> Floats:
@@ -67,7 +68,7 @@ def pilot(report: Report) -> str:
         return f"No pilot would pay{worth}."
     return (
         f"A pilot of {listing([report.name(row) for row in found.models], 5)} on {count(found.tasks, 'more task')} "
-        f"would cost {report.rough_money(found.cost)}, "
+        f"would cost {report.rough_money(found.cost)} in vendor bills, "
         f"and is worth an estimated {report.rough_money(found.value)} a year."
     )
 
@@ -79,7 +80,7 @@ def token_margin(report: Report) -> str:
         return ""
     if margin < 1.05:
         return "The costs are estimates, and even a few more tokens would end its lead."
-    return f"Its cost is an estimate: it could use {margin:,.1f} times as many tokens and still lead."
+    return f"The leader's cost is an estimate: it could use {margin:,.1f} times as many tokens and still lead."
 
 
 def rounding(report: Report) -> str:
