@@ -79,6 +79,10 @@ def test_the_sums_are_the_rankings(basis):
         assert [steps[part + label] for part in ("Bill", "Review", "AllIn")] == pytest.approx(yearly)
 
 
+def test_the_page_says_why_a_total_may_differ_from_its_parts():
+    assert "Each sum is rounded to three digits." in words(load(exported(buying()))["Decision"])
+
+
 def test_a_dearer_choice_never_pays_back_in_cash():
     assert page(buying(today="Budget"))[12][1] == "$3,000; payback: never in cash, or 37 days all-in"
 

@@ -238,6 +238,7 @@ def _evidence(standing: Standing) -> Iterator[Block]:
         left_out,
         ranked,
         when(standing.ranked < size, "; the ranking lists the rest, with reasons. ", ". "),
+        "Each sum is rounded to three digits. " * report.priced,
         "A benchmark is not our workload, and prices age.",
     )
     yield Sentence(said)
