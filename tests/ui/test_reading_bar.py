@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 from PySide6.QtCore import QByteArray, QMimeData, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from driver import LEFT, NO_KEY
 
@@ -98,6 +98,17 @@ def test_the_currency_is_among_the_terms_and_its_menu_says_what_a_code_does(empt
     empty.click_part("Your terms", "EUR")
     empty.answer("0.92")
     assert empty.top.amount.text() == "€4.60"
+
+
+def test_the_tables_own_currency_points_to_where_amounts_are_converted(empty):
+    empty.paste(VENDORS.replace("$", ""))
+    empty.click_part("Read as")
+    menu = QApplication.activePopupWidget()
+    (submenu,) = (own for own in menu.findChildren(QMenu) if own.title().startswith("The table's currency"))
+    for _ in range(2):
+        submenu.aboutToShow.emit()
+    assert [own.text() for own in submenu.actions()].count("Relabels only. To convert, see Your terms > Currency") == 1
+    menu.close()
 
 
 def test_todays_model_is_found_however_it_is_spelt(empty):

@@ -23,7 +23,7 @@ from percorrect.ui.state.store import Store
 
 _MARGIN, _GAP = 14, 6
 # The readings that have a part of their own even when they are settled, and the word before each.
-_ALWAYS = {Topic.RATE: "correct", Topic.OUTCOME: "passed", Topic.COST: "cost", Topic.TOKENS: "estimated at"}
+_ALWAYS = {Topic.RATE: "correct", Topic.OUTCOME: "outcome", Topic.COST: "cost", Topic.TOKENS: "estimated at"}
 _ALSO = {Topic.TABLE, Topic.BENCHMARK, Topic.FILTER, Topic.ROWS, Topic.TRIES, Topic.UNIT, Topic.EXCHANGE}
 _COSTLESS = (Code.COSTLESS, Code.NO_PRICES)
 # From the fullest bar to the barest: whether the settled readings, and then the terms, have parts of their own.

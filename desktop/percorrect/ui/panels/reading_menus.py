@@ -51,6 +51,8 @@ class ReadingMenus:
                 add_heading(menu, "Or the cost is in")
         else:
             options = list(reading.options)
+        if reading.topic is Topic.CURRENCY and not reading.is_question:
+            add_heading(menu, "Relabels only. To convert, see Your terms > Currency")
         for option in options:
             item = add_item(
                 menu,
