@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 from PySide6.QtCore import QByteArray, QMimeData, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from driver import LEFT, NO_KEY
 
@@ -87,6 +87,36 @@ def test_reporting_in_another_currency(empty):
     empty.click_part("USD", "EUR")
     empty.answer("0.5")
     assert empty.cells("Cost per correct")[0] == "€0.833"
+
+
+def test_the_currency_is_among_the_terms_and_its_menu_says_what_a_code_does(empty):
+    empty.paste(VENDORS)
+    empty.enter(empty.top.amount, "5")
+    empty.click_part("USD")
+    assert "Report in" in [own.text() for own in QApplication.activePopupWidget().actions() if not own.isSeparator()]
+    QApplication.activePopupWidget().close()
+    empty.click_part("Your terms", "EUR")
+    empty.answer("0.92")
+    assert empty.top.amount.text() == "€4.60"
+
+
+def test_the_tables_own_currency_points_to_where_amounts_are_converted(empty):
+    empty.paste(VENDORS.replace("$", ""))
+    empty.click_part("Read as")
+    menu = QApplication.activePopupWidget()
+    (submenu,) = (own for own in menu.findChildren(QMenu) if own.title().startswith("The table's currency"))
+    for _ in range(2):
+        submenu.aboutToShow.emit()
+    assert [own.text() for own in submenu.actions()].count("Relabels only. To convert, see Your terms > Currency") == 1
+    menu.close()
+
+
+def test_todays_model_is_found_however_it_is_spelt(empty):
+    empty.paste(VENDORS.replace("sonnet-4", "3-7-sonnet"))
+    empty.click_part("Your terms", "Choose…")
+    empty.qtbot.waitUntil(lambda: QApplication.focusWidget().window() is not empty.window)
+    empty.type("Sonnet 3.7\n")
+    assert "today: claude-3-7-sonnet" in empty.parts()
 
 
 def test_a_newer_board_updates_the_work(empty):
