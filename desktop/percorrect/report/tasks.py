@@ -109,7 +109,7 @@ class Tasks:
         return Results(own.samples[at] * ran, own.passes[at] * ran, cost)
 
     def listed(self, show: Show, one: int, other: int) -> Ints:
-        """The tasks to show, in the logs' order. To fail a task is to fail any of its repeats."""
+        """The tasks to show, by number or else in the logs' order. To fail a task is to fail any of its repeats."""
         wanted: Mask = self.runners > 0
         if show is Show.NONE_PASSED:
             wanted &= self.solvers == 0
@@ -117,7 +117,9 @@ class Tasks:
             wanted &= self._shares(one) < 1
         elif show is Show.DISAGREE:
             wanted &= abs(self._shares(one) - self._shares(other)) > 1e-12
-        return np.flatnonzero(wanted)
+        tasks = np.flatnonzero(wanted)
+        numbers = self.names(tasks).floats()
+        return tasks if numbers is None else tasks[np.argsort(numbers, kind="stable")]
 
     def _shares(self, model: int) -> Floats:
         own, shares = self._results[model], np.full(self._size, np.nan)
