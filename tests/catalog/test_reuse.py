@@ -7,8 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from helpers import read
+from helpers import about, ranked, read
 from percorrect.core import cores
+from percorrect.core.roles import Role
 from percorrect.core.table import Column
 from percorrect.document import editing
 from percorrect.export import text
@@ -72,6 +73,13 @@ def test_edits_and_undos_give_what_a_fresh_reading_gives(make, seed):
         history.append(draw.choice(history) if draw.random() < 0.2 else editing.set_cells(history[-1], 0, typed))
         report = Report(history[-1], report.analysis)
         assert text.as_json(report) == text.as_json(anew(history[-1]))
+
+
+def test_the_attempt_column_can_lose_its_role_and_have_it_back():
+    before = read("model,task_id,attempt,passed,cost_usd\na,t1,2,true,1\na,t1,1,false,1\na,t2,1,false,4\n")
+    without = Report(before.document.with_role(0, 2, Role.IGNORE), before.analysis)
+    assert text.as_json(without) == text.as_json(anew(without.document))
+    assert ranked(Report(before.document, without.analysis)) == about({"a": (0.5, 3)})
 
 
 def test_only_the_edited_model_is_added_up_again():

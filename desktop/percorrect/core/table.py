@@ -308,7 +308,7 @@ class Column:
 def _is_same(one: object, other: object) -> bool:
     if isinstance(one, np.ndarray) and isinstance(other, np.ndarray):
         return one is other or np.array_equal(one, other)
-    return one == other
+    return type(one) is type(other) and one == other
 
 
 def scalar(text: str) -> pa.Scalar:
