@@ -177,6 +177,15 @@ def test_a_gap_that_changes_the_leader_is_a_question():
     assert next(iter(ranked(logged(0.000035, "--reprice")))) == "gpt-4o-mini"
 
 
+@pytest.mark.parametrize("odd", ["scale,0", ",2"], ids=["a tier", "searches"])
+def test_a_call_that_the_list_cannot_price_is_left_out_of_the_check_of_logged_costs(odd):
+    header = "model,task_id,date,passed,input_tokens,output_tokens,cost,service_tier,web_search_requests"
+    listed = cost("grok-4", tokens(1000, 100))
+    rows = [f"grok-4,t{task},2026-12-20,true,1000,100,{10 * listed},,0" for task in range(3)]
+    report = read("\n".join([header, *rows, f"grok-4,t9,2026-12-20,true,1000,100,5,{odd}"]))
+    assert "10 times" in notice(report, "logged cost of grok-4")
+
+
 def long_rows(size=300_000, rival_cost=1.0, requests=None):
     rows = [f"gpt-5.4,t{task},2026-12-20,true,{size},1000," for task in range(3)]
     rows += [f"heron,t{task},2026-12-20,true,,,{rival_cost}" for task in range(3)]

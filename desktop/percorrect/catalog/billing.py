@@ -242,8 +242,8 @@ class _Biller:
         logged, listed = np.zeros((2, len(entrants)))
         for case in self._cases(rows[is_comparable], today=False):
             if quote := book.of_list(case.name, case.day):
-                logged[case.entrant] += lines.cost[case.rows].sum()
-                own = counts[:, np.searchsorted(rows, case.rows)]
-                listed[case.entrant] += self._at_list(case, quote, own, Findings()).sum()
+                own = self._at_list(case, quote, counts[:, np.searchsorted(rows, case.rows)], Findings())
+                logged[case.entrant] += lines.cost[case.rows][~np.isnan(own)].sum()
+                listed[case.entrant] += np.nansum(own)
         for index in np.flatnonzero((logged > _GAP * listed) | (listed > _GAP * logged)):
             self._market.gaps[self._directory.entrants.labels[index]] = float(logged[index] / listed[index])
