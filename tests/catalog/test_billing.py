@@ -6,7 +6,7 @@ import pytest
 
 from helpers import about, choose, confirm, notice, questions, ranked, read, said, unranked
 from percorrect.catalog.hosts import as_sold
-from percorrect.edits import saving
+from percorrect.edits import merge, saving
 from percorrect.interpret.readings import Topic
 from percorrect.interpret.values import formulas
 from percorrect.loading import files
@@ -245,6 +245,15 @@ def test_the_answer_on_long_rows_can_differ_by_row():
     refined = {cells.columns[-1]: formulas.stored('=IF([task_id] = "t0", "long", "short")', cells)}
     report = read(document.with_sheet(0, cells=replace(cells, formulas=refined)))
     assert billed_for_gpt(report) == pytest.approx((1.5225 + 2 * 0.765) / 3)
+
+
+def test_the_answer_for_an_added_log_leaves_an_earlier_answer_standing():
+    answered = read(long_rows(), "--requests", "long")
+    added = read(long_rows().replace("gpt-5.4", "gpt-5.4-2026-03-05").replace("heron", "owl"), name="b")
+    report = read(merge.appended(answered.document, added.document).document)
+    assert len(questions(report)) == 1
+    costs = {name: paid for name, (_, paid) in ranked(confirm(report)).items()}
+    assert [costs["gpt-5.4"], costs["gpt-5.4-2026-03-05"]] == pytest.approx([1.5225, 0.765])
 
 
 def test_long_rows_that_need_no_question_are_in_the_verdict():

@@ -135,7 +135,7 @@ def build(document: Document, previous: Catalog | None = None, only: set[int] | 
     if runs:
         progress.report("Adding up the attempts")
         ledger = logs.merged([billing.billed(log, market, identities, findings) for log in runs.values()])
-        request_sizes.decide(runs, findings)
+        request_sizes.decide((own for own in sources if own.index in runs), findings)
         entrants = logs.named([own.entrant for own in ledger.entrants])
         earlier = previous.plain.tallies if previous else None
         logged, tallies = roll_up(ledger, entrants.labels, document.logs.common_tasks, findings, earlier)

@@ -14,15 +14,16 @@ from percorrect.document.value import Document
 from percorrect.interpret.findings import Findings
 from percorrect.interpret.readings import Answer, Option, Standing, Topic
 from percorrect.interpret.runs.spend import length_column
-from percorrect.interpret.source import columns_of
+from percorrect.interpret.source import Interpretation, columns_of
 from percorrect.interpret.values import formulas
 
 
-def decide(logs: Iterable[int], findings: Findings) -> None:
-    """Once the logs of these sources are billed, contest the lower price wherever it was only assumed."""
-    if any(notice.code is Code.LONG_REQUESTS for notice in findings.notices):
+def decide(logs: Iterable[Interpretation], findings: Findings) -> None:
+    """Once these logs are billed, contest an assumed lower price. A log that has an answer keeps it."""
+    unsaid = [own.index for own in logs if length_column(own.columns) is None]
+    if unsaid and any(notice.code is Code.LONG_REQUESTS for notice in findings.notices):
         short, long = (
-            Option(Answer.REQUESTS, own, partial(answered, sources=list(logs), length=own)) for own in (SHORT, LONG)
+            Option(Answer.REQUESTS, own, partial(answered, sources=unsaid, length=own)) for own in (SHORT, LONG)
         )
         findings.decide(Topic.REQUESTS, Standing.CONTESTED, taken=short, rivals=[long])
 
