@@ -6,7 +6,7 @@ import pytest
 
 from helpers import about, choose, confirm, notice, questions, ranked, read, said, unranked
 from percorrect.catalog.hosts import as_sold
-from percorrect.edits import saving
+from percorrect.edits import merge, saving
 from percorrect.interpret.readings import Topic
 from percorrect.interpret.values import formulas
 from percorrect.loading import files
@@ -177,6 +177,15 @@ def test_a_gap_that_changes_the_leader_is_a_question():
     assert next(iter(ranked(logged(0.000035, "--reprice")))) == "gpt-4o-mini"
 
 
+@pytest.mark.parametrize("odd", ["scale,0", ",2"], ids=["a tier", "searches"])
+def test_a_call_that_the_list_cannot_price_is_left_out_of_the_check_of_logged_costs(odd):
+    header = "model,task_id,date,passed,input_tokens,output_tokens,cost,service_tier,web_search_requests"
+    listed = cost("grok-4", tokens(1000, 100))
+    rows = [f"grok-4,t{task},2026-12-20,true,1000,100,{10 * listed},,0" for task in range(3)]
+    report = read("\n".join([header, *rows, f"grok-4,t9,2026-12-20,true,1000,100,5,{odd}"]))
+    assert "10 times" in notice(report, "logged cost of grok-4")
+
+
 def long_rows(size=300_000, rival_cost=1.0, requests=None):
     rows = [f"gpt-5.4,t{task},2026-12-20,true,{size},1000," for task in range(3)]
     rows += [f"heron,t{task},2026-12-20,true,,,{rival_cost}" for task in range(3)]
@@ -236,6 +245,15 @@ def test_the_answer_on_long_rows_can_differ_by_row():
     refined = {cells.columns[-1]: formulas.stored('=IF([task_id] = "t0", "long", "short")', cells)}
     report = read(document.with_sheet(0, cells=replace(cells, formulas=refined)))
     assert billed_for_gpt(report) == pytest.approx((1.5225 + 2 * 0.765) / 3)
+
+
+def test_the_answer_for_an_added_log_leaves_an_earlier_answer_standing():
+    answered = read(long_rows(), "--requests", "long")
+    added = read(long_rows().replace("gpt-5.4", "gpt-5.4-2026-03-05").replace("heron", "owl"), name="b")
+    report = read(merge.appended(answered.document, added.document).document)
+    assert len(questions(report)) == 1
+    costs = {name: paid for name, (_, paid) in ranked(confirm(report)).items()}
+    assert [costs["gpt-5.4"], costs["gpt-5.4-2026-03-05"]] == pytest.approx([1.5225, 0.765])
 
 
 def test_long_rows_that_need_no_question_are_in_the_verdict():
