@@ -226,7 +226,7 @@ def billed_for_gpt(report):
 def test_sums_are_asked_about_where_the_higher_price_changes_the_leader(log, lower, higher):
     report = read(log)
     (question,) = questions(report)
-    assert "does not show how long its requests were. Long ones would put" in question
+    assert "does not show how long its requests were. Long ones could put" in question
     assert billed_for_gpt(confirm(report)) == pytest.approx(lower)
     assert billed_for_gpt(choose(report, Topic.REQUESTS, "long requests, at the higher price")) == pytest.approx(higher)
 
@@ -254,6 +254,19 @@ def test_the_answer_for_an_added_log_leaves_an_earlier_answer_standing():
     assert len(questions(report)) == 1
     costs = {name: paid for name, (_, paid) in ranked(confirm(report)).items()}
     assert [costs["gpt-5.4"], costs["gpt-5.4-2026-03-05"]] == pytest.approx([1.5225, 0.765])
+
+
+def test_it_is_asked_if_only_the_leader_may_have_made_long_requests():
+    rows = "gpt-5.4,t,1,300000,1000,2026-12-20\ngpt-5.4-2026-03-05,t,1,400000,1000,2026-12-20\n"
+    log = f"model,task_id,passed,input_tokens,output_tokens,date\n{rows}"
+    assert [next(iter(ranked(read(log, "--requests", own)))) for own in ("short", "long")] == ["gpt-5.4"] * 2
+    (question,) = questions(read(log))
+    assert question.endswith("Long ones could put gpt-5.4-2026-03-05 first.")
+
+
+def test_a_cost_far_from_its_tokens_is_told_in_plain_digits():
+    log = "model,task_id,passed,cost,input_tokens,output_tokens,date\ngpt-4o,t,1,1.25,1000,1000,2026-12-20\n"
+    assert notice(read(log), "is 100 times what its tokens cost")
 
 
 def test_long_rows_that_need_no_question_are_in_the_verdict():

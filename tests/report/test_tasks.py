@@ -111,3 +111,8 @@ def test_a_cell_s_rows_include_those_that_only_add_to_its_cost():
     tasks = Tasks(read("\n".join([",".join(HEADERS[role] for role in roles), *lines])).analysis)
     assert tasks.results(0, np.arange(2)).cost.tolist() == [2, 2]
     assert tasks.rows(0, 0)[0].tolist() == [0, 3]
+
+
+def test_numbered_tasks_are_listed_by_number():
+    tasks = Tasks(read(HEADER + "".join(f"a,{n},x,true,1\n" for n in (1, 10, 4, 2))).analysis)
+    assert tasks.names(tasks.listed(Show.ALL, 0, 0)).texts() == ["1", "2", "4", "10"]

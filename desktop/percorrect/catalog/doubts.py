@@ -1,15 +1,19 @@
 """Proof or question: a contested reading is asked about if one of its rivals gives another leader."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+
+import numpy as np
 
 from percorrect.catalog.catalog import Catalog
 from percorrect.catalog.mix import catalog_of
 from percorrect.catalog.terms import Selection
+from percorrect.core.arrays import patched
 from percorrect.core.errors import InputError
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.document.value import Document
 from percorrect.economics.field import Field
-from percorrect.interpret.readings import Option, Reading, Standing
+from percorrect.interpret.readings import Option, Reading, Standing, Topic
 
 # A reading with more rivals than this is asked about without trying them all.
 _MOST_TRIED = 6
@@ -34,7 +38,9 @@ def _resolved(catalog: Catalog, document: Document, field: Field, reading: Readi
     tried = [(rival, _field(catalog, document, rival)) for rival in reading.rivals[:_MOST_TRIED]]
     possible = [(rival, other) for rival, other in tried if other and (len(other.ranked) or not len(field.ranked))]
     for rival, other in possible:
-        if leader := _other_leader(field, other):
+        # One model's requests can have been long, and another's short.
+        others = [other, *_one_leader_at_a_time(field, other)] if reading.topic is Topic.REQUESTS else [other]
+        if leader := next(filter(None, (_other_leader(field, own) for own in others)), ""):
             return _asked(reading, rival, Code.RIVAL_LEADS, leader)
     if (unsure and possible) or len(reading.rivals) > _MOST_TRIED:
         return _asked(reading, possible[0][0] if possible else reading.rivals[-1], Code.RIVAL, "")
@@ -55,6 +61,13 @@ def _field(catalog: Catalog, document: Document, rival: Option) -> Field | None:
         return None
     selection = Selection(other, changed)
     return Field(selection.candidates, priced=selection.priced)
+
+
+def _one_leader_at_a_time(field: Field, other: Field) -> Iterator[Field]:
+    """The field with each of its leaders in turn at the higher cost that it has in `other`, of the same candidates."""
+    own, dearer = field.candidates, other.candidates.cost
+    for row in field.hull[dearer[field.hull] > own.cost[field.hull]]:
+        yield Field(replace(own, cost=patched(own.cost, np.array([row]), dearer[row])))
 
 
 def _other_leader(field: Field, other: Field) -> str:

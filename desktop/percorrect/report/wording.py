@@ -85,6 +85,8 @@ class _Writer(Formatter):
                 return f"{len(value):,}"
             case "whole", _:
                 return f"{value:,.0f}"
+            case "rough", _:
+                return figures.rough(float(f"{value:.2g}"))
             case "plain", _:
                 return figures.plain(value)
             case "percent", _:
