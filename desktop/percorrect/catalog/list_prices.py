@@ -110,6 +110,7 @@ def _as_sold(identity: ModelId, seller: str) -> ModelId:
     return identity
 
 
+@lru_cache(4096)
 def _best_entry(seller: str, identity: ModelId, folded_name: str) -> "ModelInfo | None":
     if seller not in _providers():
         return None

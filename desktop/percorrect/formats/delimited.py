@@ -14,6 +14,7 @@ import pyarrow.csv
 
 from percorrect.core import cores, limits, progress
 from percorrect.core.errors import InputError
+from percorrect.core.pieces import TEXT
 from percorrect.core.table import Column, Ints, Table
 from percorrect.formats import layout, sections
 from percorrect.formats.text import Text, composed, count_marks, decoded
@@ -23,6 +24,7 @@ _DECLARED = re.compile(r'"?sep=(.)"?[^\w\r\n]*[\r\n]+', re.I)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _QUOTED_CELL = re.compile(rf'(?<![^\n{_SEPARATORS}])"(?:[^"]|"")*+(?:"(?![^\n{_SEPARATORS}])|\Z)')
 _HEAD_ROWS = 200
+_MOST_SHARED = 0.9
 _SHARED_TEXT = pa.dictionary(pa.int32(), pa.string())
 
 csv.field_size_limit(limits.MARKUP_BYTES)
@@ -78,13 +80,16 @@ class _Grid:
             self._add_rows(_without_padding(rows) if self._separator == "\t" else rows)
             return
         self._add_rows(rows)
-        read = partial(_regular_columns, separator=self._separator, width=len(self._parts[0]))
+        kinds = [_SHARED_TEXT] * len(self._parts[0])
+        read = partial(_regular_columns, separator=self._separator, kinds=kinds)
         ahead = cores.ahead(chain([second], following), read)
         for piece, columns in ahead:
             progress.report(f"Reading row {self._size:,}")
             if columns:
                 self._add(columns, np.broadcast_to(np.int16(len(columns)), len(columns[0])))
                 self.ends_with_a_line = piece[-1] in b"\r\n"
+                # Ids, times and prompts seldom recur, so the later pieces are spared the search.
+                kinds[:] = [_SHARED_TEXT if len(own.pooled()) < _MOST_SHARED * len(own) else TEXT for own in columns]
             else:
                 self._add_rows(self._rows(chain([piece], (own for own, _ in ahead)))[0])
 
@@ -156,18 +161,18 @@ def _separator(head: str, separators: str) -> str:
     return max(separators, key=evenness)
 
 
-def _regular_columns(piece: bytes, separator: str, width: int) -> list[Column] | None:
-    """The columns, read at Arrow's speed; None unless every row has `width` cells."""
+def _regular_columns(piece: bytes, separator: str, kinds: list[pa.DataType]) -> list[Column] | None:
+    """The columns, read at Arrow's speed; None unless every row has a cell for each of `kinds`."""
     quoted = b'"' in piece
-    if not (width and separator.isascii()) or (quoted and count_marks(piece) % 2):
+    if not (kinds and separator.isascii()) or (quoted and count_marks(piece) % 2):
         return None
-    names, is_ascii = [str(place) for place in range(width)], piece.isascii()
+    names, is_ascii = [str(place) for place in range(len(kinds))], piece.isascii()
     try:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(piece),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(piece) + 1),
             pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=quoted),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, _SHARED_TEXT), check_utf8=not is_ascii),
+            pyarrow.csv.ConvertOptions(column_types=dict(zip(names, kinds, strict=True)), check_utf8=not is_ascii),
         )
     except pa.ArrowInvalid:
         return None
