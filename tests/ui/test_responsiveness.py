@@ -22,6 +22,7 @@ from percorrect.loading.samples import samples
 from percorrect.report import columns, plan_tables
 from percorrect.report.column import Kind
 from percorrect.report.report import Report
+from percorrect.ui.charts import chart as charts
 from percorrect.ui.controls import theme
 from percorrect.ui.grid.arrangement import containing, sorted_rows
 from percorrect.ui.grid.data_model import DataModel
@@ -233,3 +234,11 @@ def test_headings_that_are_kept_are_those_that_would_be_made(app):
         fresh = DataModel(app.store)
         fresh.follow()
         assert model.headings == fresh.headings
+
+
+def test_a_large_field_has_its_chart_a_moment_after_its_ranking(app, qtbot, monkeypatch):
+    monkeypatch.setattr(charts, "_MOST_DRAWN_AT_ONCE", 0)
+    chart = app.controller.workspace.charts.chart
+    app.store.change("Edit", lambda document: editing.set_cells(document, 0, {(0, 0): "renamed"}))
+    app.settle()
+    qtbot.waitUntil(lambda: "renamed" in [label.text for label in chart.labels])

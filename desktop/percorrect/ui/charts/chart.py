@@ -19,7 +19,7 @@ from percorrect.ui.controls.scale import Scale, tick_text, winner_colours
 from percorrect.ui.controls.widgets import tip
 
 MOST_SELECTED = 8
-_PAUSE, _MOST_DRAWN_AT_ONCE = 0.04, 20_000
+_PAUSE, _MOST_DRAWN_AT_ONCE = 0.04, 2_000
 Ticks = Sequence[tuple[float, str]]
 
 
@@ -71,8 +71,11 @@ class Chart(QWidget):
         is_dragged, self._followed = time.monotonic() - self._followed < _PAUSE, time.monotonic()
         if self._picture is None or self._picture[0] != self._whole_state():
             # A new picture takes most of a frame, or for a large field more, so the ranking does not wait for it.
-            can_wait = is_dragged or len(report.candidates) > _MOST_DRAWN_AT_ONCE
-            self._redraw.start(round(1000 * _PAUSE)) if can_wait else self.update()
+            self._redraw.start(round(1000 * _PAUSE)) if is_dragged or self._is_large else self.update()
+
+    @property
+    def _is_large(self) -> bool:
+        return len(self.report.candidates) > _MOST_DRAWN_AT_ONCE
 
     def colour(self, row: int) -> QColor:
         """A candidate's colour in the grid and on the slider."""
@@ -216,9 +219,11 @@ class Chart(QWidget):
         labels.paint(painter, self.labels)
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        if not Chart.can_draw:
+        if not Chart.can_draw or (self._redraw.isActive() and self._is_large):
             with QPainter(self) as painter:
                 painter.fillRect(self.rect(), theme.colours["base"])
+                if self._picture:
+                    painter.drawPixmap(0, 0, self._picture[1])
             return
         if self._picture is None or self._picture[0] != self._whole_state():
             picture = QPixmap(self.size() * self.devicePixelRatioF())

@@ -125,7 +125,8 @@ class Window(QMainWindow):
 
     def _import_parts(self, paths: Sequence[Path]) -> None:
         importlib.import_module("percorrect.ui.shell.controller")
-        QTimer.singleShot(0, self, partial(self._begin, paths))
+        # Not at once, so that the window has a turn in between.
+        QTimer.singleShot(1, self, partial(self._begin, paths))
 
     def _begin(self, paths: Sequence[Path]) -> None:
         self.controller.documents.open(paths)
