@@ -24,6 +24,7 @@ _DECLARED = re.compile(r'"?sep=(.)"?[^\w\r\n]*[\r\n]+', re.I)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _QUOTED_CELL = re.compile(rf'(?<![^\n{_SEPARATORS}])"(?:[^"]|"")*+(?:"(?![^\n{_SEPARATORS}])|\Z)')
 _HEAD_ROWS = 200
+# A column with a larger share of distinct cells is not worth searching for repeats.
 _MOST_SHARED = 0.9
 _SHARED_TEXT = pa.dictionary(pa.int32(), pa.string())
 
@@ -88,7 +89,6 @@ class _Grid:
             if columns:
                 self._add(columns, np.broadcast_to(np.int16(len(columns)), len(columns[0])))
                 self.ends_with_a_line = piece[-1] in b"\r\n"
-                # Ids, times and prompts seldom recur, so the later pieces are spared the search.
                 kinds[:] = [_SHARED_TEXT if len(own.pooled()) < _MOST_SHARED * len(own) else TEXT for own in columns]
             else:
                 self._add_rows(self._rows(chain([piece], (own for own, _ in ahead)))[0])

@@ -18,7 +18,7 @@ from percorrect.ui.state.jobs import Lane
 # More cells than this go as plain text only.
 _MOST_HTML = 200_000
 # Cells are written this many at a time, so that the window gets its turn and Cancel is heard.
-_PIECE, _HTML_ROWS = 200_000, 1_000
+_PIECE, _HTML_ROWS = 50_000, 1_000
 
 
 def copy_selection(view: EditableView, lane: Lane) -> None:
@@ -41,14 +41,8 @@ def copy_ranking(view: EditableView, model: RankingModel, lane: Lane) -> None:
     def footnote() -> list[Column]:
         return [Column.of([""]), Column.of([chain_assumption(report)])]
 
-    copy(
-        [cells, footnote] if chain_assumption(report) else [cells],
-        view,
-        range(model.columnCount()),
-        model.rowCount(),
-        lane,
-        header=True,
-    )
+    pieces = [cells, footnote] if chain_assumption(report) else [cells]
+    copy(pieces, view, range(model.columnCount()), model.rowCount(), lane, header=True)
 
 
 def copy(
