@@ -4,18 +4,17 @@ Usage: window.py start|paste|work|sheets|blocks|wide|open|drag|chains|plan|estim
        window.py join|update BOARD OTHER
 """
 
-import gc
 import os
 import sys
 import time
 from functools import partial
 from pathlib import Path
 
+from percorrect.__main__ import tune_process
 from percorrect.ui.shell import launch
 
 # As the percorrect command starts.
-gc.disable()
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
+tune_process()
 launch.import_qt()
 
 from bench import Bench, memory, ready, tell  # noqa: E402

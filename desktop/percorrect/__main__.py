@@ -5,11 +5,18 @@ import os
 import sys
 
 
-def main() -> int:
-    """Import only the side that was asked for, since each is slow to load."""
+def tune_process() -> None:
+    """Settings for the whole process, made before any library is loaded."""
     # Starting up makes many objects and no garbage, and no matrix here is worth a pool of threads.
     gc.disable()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Once a block this large has been freed, glibc reuses smaller ones, rather than asking the system for each anew.
+    bytes(32_000_000)
+
+
+def main() -> int:
+    """Import only the side that was asked for, since each is slow to load."""
+    tune_process()
     arguments = sys.argv[1:]
     if arguments[:1] == ["rank"] or {"-h", "--help", "--version"} & set(arguments):
         from percorrect import cli

@@ -1,5 +1,6 @@
 """`percorrect rank`, as a script would call it."""
 
+import hashlib
 import io
 import json
 import shlex
@@ -10,6 +11,7 @@ import pytest
 
 from helpers import write
 from percorrect import cli
+from percorrect.loading.files import open_paths
 
 FILES = {
     "board.csv": "Model,Accuracy,Tasks,Total cost\nsmall,50%,100,$10\nsmall pro,80%,100,$40\n"
@@ -163,6 +165,12 @@ def test_a_saved_document_keeps_its_options(run, rank):
     options = "--wrong-cost 1 --discount large=10 --currency eur --exchange USD=0.9"
     run(f"board.csv {options} -o saved.percorrect")
     assert rank("saved.percorrect") == rank(f"board.csv {options}")
+
+
+def test_a_saved_document_has_its_files_checksum(run, tmp_path):
+    run("board.csv -o saved.percorrect")
+    (file,) = open_paths([tmp_path / "saved.percorrect"]).sources[0].files
+    assert file.sha256 == hashlib.sha256((tmp_path / "board.csv").read_bytes()).hexdigest()
 
 
 def test_standard_input(rank, monkeypatch):

@@ -45,9 +45,9 @@ def main(words: Sequence[str]) -> int:
     return 0
 
 
-def _open(names: Sequence[str]) -> Document:
+def _open(names: Sequence[str], *, checksum: bool = True) -> Document:
     if "-" not in names:
-        return files.open_paths([Path(name) for name in names])
+        return files.open_paths([Path(name) for name in names], checksum=checksum)
     piped = files.open_bytes(sys.stdin.buffer.read(limits.FILE_BYTES + 1), "standard input")
     others = [name for name in names if name != "-"]
     return gathering.merged([_open(others), piped]) if others else piped
@@ -57,7 +57,7 @@ def _rank(given: argparse.Namespace) -> Iterable[str]:
     if given.output and any(Path(name).resolve() == given.output.resolve() for name in given.files + given.update):
         if given.output.suffix != ".percorrect":
             raise InputError(f"{given.output.name} is an input. Give -o another name.")
-    document = _open(given.files)
+    document = _open(given.files, checksum=bool(given.output or given.update))
     if given.output and given.update:
         export.refuse_source(document, given.output)
     report = options.apply(document, given, [_open([name]) for name in given.update])

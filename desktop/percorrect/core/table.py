@@ -287,7 +287,8 @@ class Column:
     def sample(self) -> list[str]:
         """Up to 200 filled cells, spread over the column."""
         size = int(np.count_nonzero(self.filled))
-        places = np.unique(np.random.default_rng(0).integers(size, size=200)) if size > 200 else np.arange(size)
+        drawn = np.random.default_rng(0).integers(size, size=200) if size > 200 else range(size)
+        places = np.array(sorted(set(drawn)), np.intp)  # `np.unique` would import NumPy's masked arrays
         rows = places if size == len(self) else np.flatnonzero(self.filled)[places]
         return self.take(rows).texts() if len(self.pieces) == 1 else list(map(self.__getitem__, rows.tolist()))
 

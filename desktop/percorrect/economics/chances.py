@@ -1,7 +1,5 @@
 """The chance that each candidate is truly the cheapest, from seeded draws that every slider position reuses."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from percorrect.core.arrays import is_given
@@ -17,6 +15,8 @@ _DRAWN_VALUES = 400_000
 _ALWAYS_DRAWN, _MOST_CONTENDERS = 20, 1_000
 # Tasks are resampled in at most this many bundles, which keeps a huge log's bootstrap small.
 _BUNDLES = 500
+# The weights of so many draws fit in a processor's cache.
+_DRAWS_AT_ONCE = 200
 # Jeffreys' prior: half a pass and half a failure.
 _PRIOR = 0.5
 
@@ -74,12 +74,15 @@ def _bootstrap(candidates: Candidates, rows: Ints, draws: int, random: np.random
     tasks = max(int(own.task[-1]) for own in results) + 1
     bundles = min(tasks, _BUNDLES)
     bundle = random.permutation(tasks) % bundles
-    weights = random.standard_exponential((draws, bundles))
 
-    def weighted(part: Callable[[TaskResults], Floats | None]) -> Floats:
-        return weights @ np.column_stack([np.bincount(bundle[own.task], part(own), bundles) for own in results])
+    def bundled(own: TaskResults) -> Floats:
+        among = bundle[own.task]
+        return np.column_stack([np.bincount(among, part, bundles) for part in (None, own.rates, own.costs)])
 
-    seen, passes, cost = weighted(lambda _: None), weighted(lambda own: own.rates), weighted(lambda own: own.costs)
+    sums = np.dstack([bundled(own) for own in results])
+    sizes = (min(_DRAWS_AT_ONCE, draws - done) for done in range(0, draws, _DRAWS_AT_ONCE))
+    weighted = [np.tensordot(random.standard_exponential((size, bundles)), sums, 1) for size in sizes]
+    seen, passes, cost = np.concatenate(weighted).swapaxes(0, 1)
     # Without the prior, five passes in five tasks would be certain of 100%.
     lucky, unlucky = random.standard_gamma(_PRIOR, (2, *seen.shape))
     size = np.array([len(own.task) for own in results])

@@ -26,24 +26,24 @@ class Copied(NamedTuple):
     sheet_xml: bytes = b""
 
 
-def open_paths(paths: Sequence[Path]) -> Document:
-    """Files and folders as one document."""
+def open_paths(paths: Sequence[Path], *, checksum: bool = True) -> Document:
+    """Files and folders as one document. A lone file needs no `checksum` unless it is written out or meets another."""
     if len(paths) == 1 and not paths[0].is_dir():
         with reading.opened(paths[0]) as content:
-            return open_bytes(content, paths[0].name, paths[0])
+            return open_bytes(content, paths[0].name, paths[0], checksum=checksum)
     if saved := [path for path in paths if path.suffix == storage.ENDING]:
         rest = [path for path in paths if path not in saved]
         return gathering.merged([open_paths([path]) for path in saved] + ([open_paths(rest)] if rest else []))
     return gathering.of_several(paths)
 
 
-def open_bytes(data: Content, name: str, path: Path | None = None) -> Document:
+def open_bytes(data: Content, name: str, path: Path | None = None, *, checksum: bool = True) -> Document:
     """One file's content as a document. A saved document or an exported workbook brings its assumptions."""
     limits.check(len(data), limits.FILE_BYTES, "bytes")
     if (data[:2] == b"PK" or name.lower().endswith(storage.ENDING)) and (document := _own_file(data[:], name)):
         return document
     reader = reading.reader_of(name, path)
-    file, tables = reading.read_file(data, reader)
+    file, tables = reading.read_file(data, reader, checksum=checksum)
     return gathering.of_one(tables, reader, file, gathering.model_named_by(path) or Path(name).stem)
 
 

@@ -44,8 +44,10 @@ def opened(path: Path) -> Iterator[Content]:
         raise InputError(f"{name}: {os.strerror(error.errno) if error.errno else error}.") from error
 
 
-def read_file(data: Content, reader: Reader) -> tuple[File, list[Table]]:
+def read_file(data: Content, reader: Reader, *, checksum: bool = True) -> tuple[File, list[Table]]:
     """A large file's checksum is worked out meanwhile, on another core."""
+    if not checksum:
+        return File(reader.origin.name, ""), _tables(data, reader)
     if len(data) <= LARGE:
         return File.of(reader.origin.name, data), _tables(data, reader)
     beside = ThreadPoolExecutor(1)

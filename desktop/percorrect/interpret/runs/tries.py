@@ -34,7 +34,7 @@ def numbers(columns: Columns, role: Role) -> Ints:
 def _numbers(cells: Column) -> Ints:
     digits = cells.distinct.apply("replace_substring_regex", r"^\D*$", "0")
     values = digits.apply("replace_substring_regex", r"^\D+", "").floats()
-    is_numbered = values is not None and len(np.unique(values)) == len(values)
+    is_numbered = values is not None and changes(np.sort(values)).all()
     places = np.argsort(np.argsort(values)) if values is not None and is_numbered else np.arange(len(digits))
     return cells.by_distinct(places.astype(np.int16 if len(places) < 2**15 else np.int32))
 
