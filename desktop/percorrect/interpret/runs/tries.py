@@ -154,12 +154,10 @@ class _Chains:
 
     def numbered(self) -> tuple[Ints, Ints]:
         """For each row as it came, the first row of its chain, and its place in that."""
-        chain, place = np.empty((2, len(self.starts)), np.int32)
-        in_order = np.cumsum(self.starts, dtype=np.int32)
-        in_order -= 1
-        start = np.flatnonzero(self.starts).astype(np.int32)[in_order]
-        chain[self.order] = every_row(len(chain))[self.order][start]
-        place[self.order] = every_row(len(chain)) - start
+        size, later = len(self.starts), np.flatnonzero(~self.starts)
+        start = np.maximum.accumulate(np.where(self.starts[later - 1], later - 1, 0))
+        chain, place, rows = np.arange(size, dtype=np.int32), np.zeros(size, np.int32), every_row(size)[self.order]
+        chain[rows[later]], place[rows[later]] = rows[start], later - start
         return chain, place
 
 

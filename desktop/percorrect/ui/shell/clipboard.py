@@ -59,20 +59,20 @@ def copy(
     size = rows * len(columns)
 
     def flavours() -> dict[str, QByteArray]:
-        text, page, kept = QByteArray(), QByteArray(), []
+        text, page, kept = [], [], []
         for piece in pieces:
             progress.report("Copying")
             lines = written.tab_separated(found := piece())
             text.append(lines.removesuffix(b"\n") if size == 1 else lines)
             kept += [found] if size <= _MOST_HTML else []
         if size > _MOST_HTML:
-            return {"text/plain": text}
+            return {"text/plain": _joined(text)}
         cells = chain.from_iterable(zip(*(own.texts() for own in found), strict=True) for found in kept)
         markup = written.html_table(cells, header=header, text_columns=worded)
         while part := "".join(islice(markup, _HTML_ROWS)):
             progress.report("Copying")
             page.append(part.encode(errors="replace"))
-        return {"text/plain": text, "text/html": page}
+        return {"text/plain": _joined(text), "text/html": _joined(page)}
 
     def offer(content: dict[str, QByteArray]) -> None:
         mime = QMimeData()
@@ -81,3 +81,12 @@ def copy(
         QApplication.clipboard().setMimeData(mime)
 
     lane.run("Copying", flavours, offer, cells=size)
+
+
+def _joined(parts: list[bytes]) -> QByteArray:
+    """A part at a time, into room made beforehand, since Qt keeps the window waiting while it moves bytes."""
+    whole = QByteArray()
+    whole.reserve(sum(map(len, parts)))
+    for part in parts:
+        whole.append(part)
+    return whole
