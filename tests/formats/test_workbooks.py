@@ -9,7 +9,7 @@ import pytest
 from helpers import workbook
 from percorrect import formats
 from percorrect.core.errors import InputError
-from percorrect.formats import number_formats, xlsx_cells
+from percorrect.formats import number_formats, spreadsheet, xlsx_cells
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 BOARD = [["Model", "Score", "Cost"], ["a", 0.5, 2]]
@@ -60,6 +60,17 @@ def saved(book: openpyxl.Workbook) -> bytes:
 def test_formats_are_found_however_the_xml_is_spelled(cells, prefix):
     data = with_rows(f"<row>{HEAD}</row><row>{NAME}{cells}</row>", prefix)
     assert columns(data) == {"Model": ["a"], "Score": ["50%"], "Cost": ["2 €"]}
+
+
+@pytest.mark.parametrize("block", [1, 13, 1000])
+def test_a_table_away_from_the_corner_keeps_its_formats_in_every_block(monkeypatch, block):
+    monkeypatch.setattr(spreadsheet, "_BLOCK_CELLS", block)
+    rows = [[], [], *([None, None, *row] for row in [BOARD[0], *([f"m{n}", n / 10, n] for n in range(1, 6))])]
+    assert columns(workbook(rows, {"D4": "0%", "E8": "0 [$€-407]"})) == {
+        "Model": ["m1", "m2", "m3", "m4", "m5"],
+        "Score": ["10%", "0.2", "0.3", "0.4", "0.5"],
+        "Cost": ["1", "2", "3", "4", "5 €"],
+    }
 
 
 def test_rows_without_numbers_keep_their_places_in_a_long_sheet(monkeypatch):

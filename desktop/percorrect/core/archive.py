@@ -1,6 +1,7 @@
 """Zip archives, which hold workbooks, Inspect logs and saved documents."""
 
 import io
+import shutil
 import sys
 import zlib
 from collections.abc import Iterator
@@ -40,3 +41,10 @@ def opened(data: bytes, what: str) -> Iterator[Archive]:
         ValueError,
     ) as error:
         raise InputError(f"It is not a whole {what}: the file is damaged or cut off.") from error
+
+
+def unpacked(archive: Archive, name: str) -> bytes:
+    """A member that may be large. `Archive.read` would copy it all in one call, for which the window waits."""
+    with archive.open(name) as member, io.BytesIO() as whole:
+        shutil.copyfileobj(member, whole, limits.MEGABYTE)
+        return whole.getvalue()

@@ -25,7 +25,9 @@ class _Block(NamedTuple):
 def sheets(book: archive.Archive) -> dict[str, Facts]:
     """The facts of each sheet. One that is too large is refused."""
     found = {}
-    for sheet in ElementTree.fromstring(book.read(CONTENT)).iter(f"{_TABLE}table"):
+    with book.open(CONTENT) as content:
+        tree = ElementTree.parse(content)
+    for sheet in tree.iter(f"{_TABLE}table"):
         name, blocks = sheet.get(f"{_TABLE}name", ""), list(_blocks(sheet))
         height = max((block.rows.stop for block in blocks), default=0)
         width = max((block.columns.stop for block in blocks), default=0)

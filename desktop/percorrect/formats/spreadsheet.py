@@ -5,6 +5,7 @@ import io
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.table import Column, Ints, Table
 from percorrect.formats import layout, number_formats, ods, sections, xlsx
 from percorrect.formats.sheet_facts import Facts, Merge
+
+_BLOCK_CELLS = 20_000
 
 
 def read(data: bytes) -> list[Table]:
@@ -66,13 +69,24 @@ def _columns(book: calamine.CalamineWorkbook, name: str, facts: Facts) -> list[C
     with ThreadPoolExecutor(1) as beside:
         sheet = beside.submit(book.get_sheet_by_name, name, load_merged_cells=False)
         signs = facts.signs()
-    values = np.array(sheet.result().to_python(skip_empty_area=False), object)
+    values = _values(sheet.result())
     texts = [_column_texts(cells, signs.get(place, {})) for place, cells in enumerate(values.T)]
     _fill_down(texts, facts.merges)
     if len(texts) > limits.COLUMNS:
         # It may be only a stray cell that makes the sheet so wide.
         texts = list(filter(any, texts))
     return list(map(Column.of, texts))
+
+
+def _values(sheet: calamine.CalamineSheet) -> NDArray[np.object_]:
+    """The cells from A1 on. They are fetched a block at a time, since the window waits for each call."""
+    height, width = (last + 1 for last in sheet.end or (-1, -1))
+    values, rows, step = np.full((height, width), "", object), sheet.iter_rows(), _BLOCK_CELLS // (width + 1) + 1
+    for top in range(0, height, step):
+        block = list(islice(rows, step))
+        # The rows come without the empty columns on their left.
+        values[top : top + len(block), width - len(block[0]) :] = block
+    return values
 
 
 def _fill_down(columns: list[list[str]], merges: Sequence[Merge]) -> None:

@@ -25,7 +25,7 @@ def sheets(book: archive.Archive) -> dict[str, Facts]:
     for sheet in ElementTree.fromstring(book.read(WORKBOOK)).iterfind("{*}sheets/*"):
         name = sheet.attrib["name"]
         link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
-        xml = SheetXml(book.read(parts[link]))
+        xml = SheetXml(archive.unpacked(book, parts[link]))
         check_extent(name, *xml.extent())
         found[name] = Facts(partial(xml.signs, styles), xml.merges())
     return found
