@@ -16,7 +16,7 @@ from percorrect.catalog.identities import Identities
 from percorrect.catalog.logs import Billed, Ledger, named
 from percorrect.catalog.market import Market
 from percorrect.catalog.pricing import Origin, Quote, token_cost
-from percorrect.core.arrays import rows_where
+from percorrect.core.arrays import rows_where, sampled
 from percorrect.core.notices import Code, Level
 from percorrect.core.reasons import Reason, Why
 from percorrect.core.run_table import LONG, SHORT
@@ -235,8 +235,7 @@ class _Biller:
         if self._log.prices or not (is_logged := (lines.cost > 0) & ~is_repriced).any() or not any(is_listed):
             return
         rows = rows_where(is_logged)
-        if len(rows) > (most := _COMPARED * len(entrants)):
-            rows = rows[np.unique(np.random.default_rng(0).integers(len(rows), size=most))]
+        rows = rows[sampled(len(rows), _COMPARED * len(entrants))]
         counts = lines.tokens_in(rows)
         is_comparable = in_dollars[lines.currency[rows]] & ~np.isnan(counts[0] + counts[VISIBLE])
         logged, listed = np.zeros((2, len(entrants)))

@@ -81,6 +81,14 @@ def changes(key: NDArray[Any]) -> NDArray[np.bool_]:
     return fresh
 
 
+def sampled(size: int, most: int) -> NDArray[np.intp]:
+    """Up to `most` of so many rows, in order, and the same ones each time."""
+    if size <= most:
+        return np.arange(size)
+    drawn = np.sort(np.random.default_rng(0).integers(size, size=most))
+    return drawn[changes(drawn)]  # `np.unique` would import NumPy's masked arrays
+
+
 def groups(codes: NDArray[np.integer[Any]], wanted: list[int]) -> list[Order]:
     """The rows that have each of some codes, in their order."""
     order: Order = slice(None)

@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from percorrect.core import context, cores
-from percorrect.core.arrays import everywhere
+from percorrect.core.arrays import everywhere, sampled
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.pieces import TEXT, Piece, joined, to_arrow, to_numpy
 from percorrect.core.reasons import Reason
@@ -287,8 +287,7 @@ class Column:
     def sample(self) -> list[str]:
         """Up to 200 filled cells, spread over the column."""
         size = int(np.count_nonzero(self.filled))
-        drawn = np.random.default_rng(0).integers(size, size=200) if size > 200 else range(size)
-        places = np.array(sorted(set(drawn)), np.intp)  # `np.unique` would import NumPy's masked arrays
+        places = sampled(size, 200)
         rows = places if size == len(self) else np.flatnonzero(self.filled)[places]
         return self.take(rows).texts() if len(self.pieces) == 1 else list(map(self.__getitem__, rows.tolist()))
 

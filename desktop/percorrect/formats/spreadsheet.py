@@ -14,6 +14,7 @@ import python_calamine as calamine
 from numpy.typing import NDArray
 
 from percorrect.core import archive, limits, progress
+from percorrect.core.arrays import repeated
 from percorrect.core.errors import InputError
 from percorrect.core.notices import Code, Level, Notice
 from percorrect.core.table import Column, Ints, Table
@@ -81,7 +82,8 @@ def _columns(book: calamine.CalamineWorkbook, name: str, facts: Facts) -> list[C
 def _values(sheet: calamine.CalamineSheet) -> NDArray[np.object_]:
     """The cells from A1 on. They are fetched a block at a time, since the window waits for each call."""
     height, width = (last + 1 for last in sheet.end or (-1, -1))
-    values, rows, step = np.full((height, width), "", object), sheet.iter_rows(), _BLOCK_CELLS // (width + 1) + 1
+    values = repeated("", height * width).reshape(height, width)
+    rows, step = sheet.iter_rows(), _BLOCK_CELLS // (width + 1) + 1
     for top in range(0, height, step):
         block = list(islice(rows, step))
         # The rows come without the empty columns on their left.
