@@ -184,6 +184,22 @@ def test_a_count_without_a_total_is_a_question():
     assert ranked(read(report.document, "--column", "rate=Correct")) == {"a": (0.4, 1)}
 
 
+@pytest.mark.parametrize("header", ["Resolved", "Score"])
+def test_a_scale_that_the_printed_cost_per_correct_contradicts_is_a_question(header):
+    report = board(f"Model | {header} | Avg. $ | Cost per resolved", "a | 90 | 0.6 | 2.00", "b | 60 | 1 | 5.00")
+    (question,) = questions(report)
+    assert "What is a perfect score?" in question
+    assert ranked(confirm(report)) == about({"a": (0.3, 0.6), "b": (0.2, 1)})
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "second"), [("Cost per resolved", "0.67", "1.67"), ("Cost per 1,000 correct", "667", "1667")]
+)
+def test_a_printed_cost_per_correct_that_fits_percentages_asks_nothing(header, first, second):
+    report = board(f"Model | Score | Avg. $ | {header}", f"a | 90 | 0.6 | {first}", f"b | 60 | 1 | {second}")
+    assert ranked(report) == about({"a": (0.9, 0.6), "b": (0.6, 1)})
+
+
 def test_fractions_with_a_percent_sign_are_pointed_out():
     assert notice(board("Model | Accuracy | Avg. $", "a | 0.8% | 1", "b | 0.7% | 1"), "above 1%")
 

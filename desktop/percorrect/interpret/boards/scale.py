@@ -10,12 +10,14 @@ from percorrect.interpret.columns.columns import Columns
 from percorrect.interpret.columns.figures import peek
 from percorrect.interpret.findings import Findings
 from percorrect.interpret.readings import Standing, Topic
-from percorrect.interpret.values import units
+from percorrect.interpret.values import headers, units
 from percorrect.interpret.values.numbers import Numbers
 
 _USUAL = (1.0, 5.0, 10.0, 20.0, 100.0)
 # Bare scores whose best is no higher could as well be marks as percentages.
 _HIGHEST_MARK = 20
+# Rounding in the printed costs can take an implied perfect score this far from the true one.
+_SLACK = 0.1
 
 
 def perfect_score(columns: Columns, findings: Findings, role: Role, figures: Numbers) -> float:
@@ -52,8 +54,9 @@ def _from_figures(columns: Columns, role: Role, bare: Floats) -> tuple[float, St
     said = said if said and top <= said < 5 * top and said != 100 else None
     is_marked = says_percent or peek(columns, columns.id(role)).percent.mean() >= 0.5
     is_proved = is_marked or bool(columns.roles.board) or _counts_prove_percent(columns, role)
-    if not is_proved and (said or top <= _HIGHEST_MARK or np.median(bare) > 100):
-        guess = said or next((usual for usual in _USUAL if top <= usual), 10.0 ** np.ceil(np.log10(top)))
+    implied = None if is_proved else _implied_by_costs(columns, role)
+    if not is_proved and (said or implied or top <= _HIGHEST_MARK or np.median(bare) > 100):
+        guess = said or implied or next((usual for usual in _USUAL if top <= usual), 10.0 ** np.ceil(np.log10(top)))
         code = Code.WHICH_SCALE_SAID if said else Code.WHICH_SCALE
         return guess, Standing.OPEN, Notice(Level.QUESTION, code, column=title, best=top, said=said)
     low = bare[(bare > 0) & (bare <= 1)]
@@ -68,3 +71,24 @@ def _counts_prove_percent(columns: Columns, role: Role) -> bool:
     correct, tasks = (peek(columns, columns.id(own), counts=True).value for own in (Role.CORRECT, Role.TASKS))
     gaps = abs(100 * correct / np.where(tasks > 0, tasks, np.nan) - peek(columns, columns.id(role)).value)
     return bool((gaps <= 1).any() and not (gaps > 1).any())
+
+
+def _implied_by_costs(columns: Columns, role: Role) -> float | None:
+    """The perfect score that printed costs per task and per correct answer agree on, unless that is 100."""
+    titles = columns.grid.titles
+    per_correct = next((column for column in columns.unused() if headers.is_per_correct(titles[column])), None)
+    if role is not Role.RATE or per_correct is None or Role.COST not in columns:
+        return None
+    if (columns.sheet.cost_unit or units.cost_unit(columns.header(Role.COST))) != "task":
+        return None
+    score, cost, dearer = (peek(columns, own).value for own in (columns.id(role), columns.id(Role.COST), per_correct))
+    known = (score > 0) & (cost > 0) & (dearer > 0)
+    if not known.any():
+        return None
+    units_apart = units.multiple(titles[per_correct]) / units.multiple(columns.header(Role.COST))
+    implied = units_apart * score[known] * dearer[known] / cost[known]
+    typical = float(np.median(implied).round())
+    if typical < score[known].max():
+        return None
+    do_agree = (abs(implied / typical - 1) <= _SLACK).mean() >= 0.8
+    return typical if do_agree and abs(typical / 100 - 1) > _SLACK else None

@@ -88,7 +88,8 @@ def _possible_rates(survey: Survey) -> list[int]:
         if headers.rank(Role.RATE, title) is not None or _shares(survey, [column]):
             return True
         other_roles = (Role.COST, Role.TASKS, Role.DATE, Role.RUN, Role.VERSION, *TOKEN_ROLES)
-        is_other = any(headers.rank(role, title) is not None for role in other_roles) or headers.is_token_price(title)
+        is_other = any(headers.rank(role, title) is not None for role in other_roles)
+        is_other = is_other or headers.is_token_price(title) or headers.is_per_correct(title)
         in_range = survey.mostly(column, lambda figure: figure.value <= 100)
         return in_range and not (is_other or headers.is_column_of("neither", title) or _numbers_rows(survey, column))
 
